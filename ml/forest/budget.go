@@ -1,0 +1,64 @@
+package forest
+
+import (
+	"container/heap"
+	"context"
+)
+
+// An offer is a split that a tree may buy with its bits.
+type offer struct {
+	branch branch
+	split  split
+}
+
+// offers is a heap with the greatest gain on top.
+type offers []offer
+
+func (o offers) Len() int           { return len(o) }
+func (o offers) Less(i, j int) bool { return o[i].split.gain > o[j].split.gain }
+func (o offers) Swap(i, j int)      { o[i], o[j] = o[j], o[i] }
+func (o *offers) Push(x any)        { *o = append(*o, x.(offer)) }
+
+func (o *offers) Pop() any {
+	last := (*o)[len(*o)-1]
+	*o = (*o)[:len(*o)-1]
+	return last
+}
+
+// growWithin grows the tree best split first, for as long as its stored form
+// fits in the given number of bits.
+func (g *grower) growWithin(ctx context.Context, root branch, bits int) {
+	var open offers
+	consider := func(b branch) {
+		s := g.divide(b)
+		if s.view == 0 {
+			g.close(b)
+			return
+		}
+		if b.to-b.from == 2 {
+			// A pair is parted without a trial, and loses all its variance.
+			s.gain = float32(sumOfSquares(g.samplesOf(b)))
+		}
+		heap.Push(&open, offer{b, s})
+	}
+	bits -= g.leafBits(g.samplesOf(root))
+	consider(root)
+	for len(open) > 0 && ctx.Err() == nil {
+		o := heap.Pop(&open).(offer)
+		left, right := o.branch.sides(o.split, 0)
+		price := g.splitBits(o.split.threshold) + g.leafBits(g.samplesOf(left)) + g.leafBits(g.samplesOf(right)) - g.leafBits(g.samplesOf(o.branch))
+		if price > bits {
+			g.close(o.branch)
+			continue
+		}
+		bits -= price
+		left, right = g.open(o.branch, o.split)
+		if g.settled(left, right) {
+			g.close(left)
+			g.close(right)
+			continue
+		}
+		consider(left)
+		consider(right)
+	}
+}
