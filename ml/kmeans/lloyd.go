@@ -1,7 +1,6 @@
 package kmeans
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -9,62 +8,54 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Options tunes a run. The zero value runs to convergence.
+// Options tunes a run. The zero value runs on the CPU until no row moves.
 type Options struct {
-	// MaxPasses caps the passes over the points. Zero means 1000.
+	// MaxPasses caps the passes over the points, for each number of clusters. Zero means 1000.
 	MaxPasses int
+	// Accelerator chooses where distances are computed. Empty means CPU.
+	Accelerator Accelerator
+	// Progress, if set, is called after each pass, on the caller's goroutine.
+	// Passes can be microseconds apart.
+	Progress func(Progress)
 }
 
-// Result is a partition of the points.
-type Result struct {
-	// Centroids has one row a cluster, in the units of the input.
-	Centroids *mat.Dense
-	// Assignments gives each row's cluster.
-	Assignments []int32
-	// Sizes counts each cluster's rows. A size is zero only where the points
-	// have fewer distinct rows than there are clusters, or MaxPasses ended the run.
-	Sizes []int
-	// Inertia is the weighted sum of squared distances from rows to their centroids.
-	Inertia float64
+// Progress describes the pass that just ended.
+type Progress struct {
+	// Clusters is the current number of clusters.
+	Clusters int
+	// Passes counts all passes of the run so far.
+	Passes int
+	// Moved is how many rows changed cluster.
+	Moved int
 }
 
-// Lloyd refines the centroids in start, one a row, until no point moves.
+// Lloyd refines the centroids in start, one a row, until no point moves. A row
+// as near to two centroids joins the first. A cluster left empty takes the row
+// that is farthest from its own centroid.
 func Lloyd(ctx context.Context, points *Points, start mat.Matrix, options Options) (*Result, error) {
 	k, cols := start.Dims()
-	if k < 1 || cols != points.cols {
-		return nil, fmt.Errorf("kmeans: the start is %d by %d, want %d columns", k, cols, points.cols)
+	if k < 1 || cols != points.table.Cols {
+		return nil, fmt.Errorf("kmeans: the start is %d by %d, want at least one row of %d columns", k, cols, points.table.Cols)
 	}
-	r := &Result{Centroids: mat.DenseCopyOf(start), Assignments: make([]int32, points.rows)}
-	for pass := range cmp.Or(options.MaxPasses, 1000) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		sums, weights, moved := make([]float64, k*cols), make([]float64, k), pass == 0
-		r.Sizes, r.Inertia = make([]int, k), 0
-		for i, old := range r.Assignments {
-			best, least := 0, math.Inf(1)
-			for c := range k {
-				if d := points.squaredDistance(i, r.Centroids.RawRowView(c)); d < least {
-					best, least = c, d
-				}
+	means := make([]float64, 0, k*cols)
+	for c := range k {
+		for j, centre := range points.centre {
+			v := start.At(c, j) - centre
+			if !(math.Abs(v) <= widest) {
+				return nil, fmt.Errorf("kmeans: row %d, column %d of the start is %v, out of range", c, j, start.At(c, j))
 			}
-			w := points.weight(i)
-			r.Assignments[i], moved = int32(best), moved || int32(best) != old
-			r.Sizes[best]++
-			r.Inertia += w * least
-			weights[best] += w
-			for j := range cols {
-				sums[best*cols+j] += w * points.at(i, j)
-			}
-		}
-		if !moved {
-			break
-		}
-		for at, sum := range sums {
-			if w := weights[at/cols]; w > 0 {
-				r.Centroids.Set(at/cols, at%cols, sum/w)
-			}
+			means = append(means, v)
 		}
 	}
-	return r, nil
+	r, err := newRun(points, k, options)
+	if err != nil {
+		return nil, err
+	}
+	defer r.close()
+	r.restart(means)
+	converged, err := r.converge(ctx, 0)
+	if err != nil {
+		return nil, err
+	}
+	return r.result(converged), nil
 }

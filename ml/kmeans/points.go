@@ -1,75 +1,175 @@
-// Package kmeans clusters the rows of a matrix.
 package kmeans
 
 import (
-	"errors"
 	"fmt"
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/joulemap/joulemap/ml/internal/parallel"
+	"github.com/joulemap/joulemap/ml/kmeans/internal/kernel"
 )
 
-// Points holds the rows to cluster, centred and in float32. It is immutable,
-// so concurrent runs may share it.
+const (
+	// widest bounds the sum of a column's distances from its centre, so that
+	// nothing derived from it overflows float32.
+	widest = 1e36
+	// lightest is the least share of the total weight that a row may have.
+	// Below it, the fixed-point sums would keep fewer digits than float32.
+	lightest = 1e-12
+	// centreSample is how many rows choose a column's centre.
+	centreSample = 15
+)
+
+// Points holds the rows to cluster, in float32. Each column is first centred
+// on a typical value, so that one of Unix times or byte counts keeps its digits.
+// Points are immutable, and concurrent runs may share them.
 type Points struct {
-	rows, cols int
-	values     []float32
-	centre     []float64
-	weights    []float64
+	table  kernel.Table
+	centre []float64
+	// mass is each column's Σ weight·|value|, which bounds any cluster's sum.
+	mass        []float64
+	weights     []float64 // nil when all are 1
+	totalWeight float64
+	// unit is the weight of one observation: 1, or the least weight if that is less.
+	unit float64
 }
 
 // NewPoints copies the rows of x. Every value must be finite.
 func NewPoints(x mat.Matrix) (*Points, error) {
 	rows, cols := x.Dims()
-	buffer := make([]float64, rows)
-	return PointsFromColumns(rows, cols, func(j int) []float64 { return mat.Col(buffer, j, x) })
-}
-
-// PointsFromColumns builds points one column at a time. It calls column once
-// for each j in order and does not keep the slice, so one buffer can serve all.
-func PointsFromColumns(rows, cols int, column func(j int) []float64) (*Points, error) {
-	if rows < 1 || cols < 1 {
-		return nil, errors.New("kmeans: no data")
+	dense, ok := x.(*mat.Dense)
+	if !ok {
+		buffer := make([]float64, rows)
+		return PointsFromColumns(rows, cols, func(j int) []float64 { return mat.Col(buffer, j, x) })
 	}
-	p := &Points{rows: rows, cols: cols, values: make([]float32, rows*cols), centre: make([]float64, cols)}
+	p, err := emptyPoints(rows, cols)
+	if err != nil {
+		return nil, err
+	}
 	for j := range cols {
-		values := column(j)
-		if len(values) != rows {
-			return nil, fmt.Errorf("kmeans: column %d has %d rows, want %d", j, len(values), rows)
+		p.centre[j] = typical(rows, func(i int) float64 { return dense.At(i, j) })
+	}
+	cuts := fixedBlocks(rows)
+	masses := make([][]float64, cuts.count())
+	parallel.For(parallel.Workers(rows*cols>>16), len(masses), func(_, block int) {
+		masses[block] = unshared[float64](cols)
+		for i, end := cuts.span(block); i < end; i++ {
+			narrow(p.table.Row(i), dense.RawRowView(i), p.centre, masses[block])
 		}
-		for i, v := range values {
-			if math.IsNaN(v) || math.IsInf(v, 0) {
-				return nil, fmt.Errorf("kmeans: row %d, column %d is not a finite number", i, j)
-			}
-			p.centre[j] += (v - p.centre[j]) / float64(i+1)
-		}
-		for i, v := range values {
-			p.values[i*cols+j] = float32(v - p.centre[j])
+	})
+	for _, mass := range masses {
+		floats.Add(p.mass, mass)
+	}
+	for j, mass := range p.mass {
+		if !(mass <= widest) {
+			return nil, columnError(j, mat.Col(nil, j, x))
 		}
 	}
 	return p, nil
 }
 
-// WithWeights returns the same rows, each counting as often as its weight
-// says. Weights must be positive and finite.
-func (p *Points) WithWeights(weights []float64) (*Points, error) {
-	if len(weights) != p.rows {
-		return nil, fmt.Errorf("kmeans: %d weights for %d rows", len(weights), p.rows)
+// narrow stores row - centre in float32, and adds its magnitudes to mass.
+func narrow(to []float32, row, centre, mass []float64) {
+	to, centre, mass = to[:len(row)], centre[:len(row)], mass[:len(row)]
+	for j, v := range row {
+		v -= centre[j]
+		mass[j] += max(v, -v)
+		to[j] = float32(v)
 	}
+}
+
+// PointsFromColumns builds points one column at a time. It calls column once
+// for each j in order and does not keep the slice, so one buffer can serve all.
+func PointsFromColumns(rows, cols int, column func(j int) []float64) (*Points, error) {
+	p, err := emptyPoints(rows, cols)
+	if err != nil {
+		return nil, err
+	}
+	for j := range cols {
+		from, to := column(j), p.table.Values()[j:]
+		if len(from) != rows {
+			return nil, fmt.Errorf("kmeans: column %d has %d rows, want %d", j, len(from), rows)
+		}
+		centre, mass := typical(rows, func(i int) float64 { return from[i] }), 0.0
+		for i, v := range from {
+			to[i*cols] = float32(v - centre)
+			mass += math.Abs(v - centre)
+		}
+		if !(mass <= widest) {
+			return nil, columnError(j, from)
+		}
+		p.centre[j], p.mass[j] = centre, mass
+	}
+	return p, nil
+}
+
+func emptyPoints(rows, cols int) (*Points, error) {
+	if rows < 1 || cols < 1 || rows > math.MaxInt32 {
+		return nil, fmt.Errorf("kmeans: the data is %d by %d, want 1 to %d rows and at least one column", rows, cols, math.MaxInt32)
+	}
+	return &Points{
+		table:       kernel.NewTable(rows, cols),
+		centre:      make([]float64, cols),
+		mass:        make([]float64, cols),
+		totalWeight: float64(rows),
+		unit:        1,
+	}, nil
+}
+
+// typical returns the median of evenly spaced values. Unlike a mean it needs no
+// pass over the data, ignores outliers, and keeps whole numbers whole.
+func typical(n int, value func(i int) float64) float64 {
+	var sample [centreSample]float64
+	for s := range sample {
+		sample[s] = value(int((float64(s) + 0.5) / centreSample * float64(n)))
+	}
+	slices.Sort(sample[:])
+	return sample[centreSample/2]
+}
+
+func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
+
+// columnError says why a column cannot be held.
+func columnError(j int, values []float64) error {
+	if i := slices.IndexFunc(values, notFinite); i >= 0 {
+		return cellError(i, j, values[i])
+	}
+	return fmt.Errorf("kmeans: column %d runs from %g to %g, too wide for float32; scale it down", j, slices.Min(values), slices.Max(values))
+}
+
+func cellError(i, j int, v float64) error {
+	return fmt.Errorf("kmeans: row %d, column %d is %v; drop or fill such gaps first", i, j, v)
+}
+
+// WithWeights returns the same rows, each counting as often as its weight
+// says. Weights lie between 1e-30 and 1e30, and none is under 1e-12 of their sum.
+func (p *Points) WithWeights(weights []float64) (*Points, error) {
+	if len(weights) != p.table.Rows {
+		return nil, fmt.Errorf("kmeans: %d weights for %d rows", len(weights), p.table.Rows)
+	}
+	weighted := &Points{table: p.table, centre: p.centre, mass: make([]float64, p.table.Cols), weights: slices.Clone(weights)}
 	for i, w := range weights {
-		if !(w > 0) || math.IsInf(w, 0) {
-			return nil, fmt.Errorf("kmeans: weight %d is %v, want a positive number", i, w)
+		if !(w >= 1e-30 && w <= 1e30) {
+			return nil, fmt.Errorf("kmeans: weight %d is %v, want a positive number from 1e-30 to 1e30", i, w)
+		}
+		weighted.totalWeight += w
+		for j, v := range p.table.Row(i) {
+			weighted.mass[j] += float64(w * math.Abs(float64(v)))
 		}
 	}
-	weighted := *p
-	weighted.weights = append([]float64(nil), weights...)
-	return &weighted, nil
+	least := slices.Min(weights)
+	if least < lightest*weighted.totalWeight {
+		return nil, fmt.Errorf("kmeans: a weight of %g is too small to count in a total of %g", least, weighted.totalWeight)
+	}
+	weighted.unit = min(1, least)
+	return weighted, nil
 }
 
 // Dims returns the number of rows and columns.
-func (p *Points) Dims() (rows, cols int) { return p.rows, p.cols }
-
-func (p *Points) at(i, j int) float64 { return float64(p.values[i*p.cols+j]) + p.centre[j] }
+func (p *Points) Dims() (rows, cols int) { return p.table.Rows, p.table.Cols }
 
 func (p *Points) weight(i int) float64 {
 	if p.weights == nil {
@@ -78,10 +178,19 @@ func (p *Points) weight(i int) float64 {
 	return p.weights[i]
 }
 
-func (p *Points) squaredDistance(i int, to []float64) (sum float64) {
-	for j, c := range to {
-		d := p.at(i, j) - c
-		sum += d * d
+// uncentre turns centred rows, end to end, into a matrix in the units of the input.
+func (p *Points) uncentre(centred []float64) *mat.Dense {
+	m := mat.NewDense(len(centred)/p.table.Cols, p.table.Cols, nil)
+	m.Apply(func(i, j int, _ float64) float64 { return centred[i*p.table.Cols+j] + p.centre[j] }, m)
+	return m
+}
+
+// spread returns √(squares / degrees of freedom) for rows of the given total
+// weight about the given number of means, or 0 where no freedom is left.
+func (p *Points) spread(squares, weight float64, means int) float64 {
+	freedom := weight - float64(float64(means)*p.unit)
+	if freedom <= 0 {
+		return 0
 	}
-	return sum
+	return math.Sqrt(squares / freedom)
 }
