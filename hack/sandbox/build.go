@@ -55,10 +55,10 @@ func buildControlPlane(ctx context.Context, logger *log.Logger) (string, error) 
 	}
 
 	logger.Printf("building Kubernetes %s into %s; this takes several minutes, once", version[1], dir)
-	ldflags := "-s -w"
-	for _, pkg := range []string{"k8s.io/component-base/version", "k8s.io/client-go/pkg/version"} {
-		ldflags += fmt.Sprintf(" -X %[1]s.gitVersion=%[2]s -X %[1]s.gitMajor=%[3]s -X %[1]s.gitMinor=%[4]s", pkg, version[1], version[2], version[3])
+	stamp := func(pkg string) string {
+		return fmt.Sprintf(" -X %[1]s.gitVersion=%[2]s -X %[1]s.gitMajor=%[3]s -X %[1]s.gitMinor=%[4]s", pkg, version[1], version[2], version[3])
 	}
+	ldflags := "-s -w" + stamp("k8s.io/component-base/version") + stamp("k8s.io/client-go/pkg/version")
 	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags", ldflags, "-o", program+".new", ".")
 	build.Dir = source
 	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off")
