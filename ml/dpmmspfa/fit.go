@@ -23,8 +23,9 @@ import (
 )
 
 const (
-	settlingSweeps = 5  // at a chain's start, in which no row moves
-	thinning       = 10 // sweeps from one kept sample to the next
+	settlingSweeps = 5    // at a chain's start, in which no row moves
+	thinning       = 10   // sweeps from one kept sample to the next
+	longSweep      = 8192 // rows from which a sweep is worth all cores
 )
 
 // Fit learns to predict the classes y, numbered from zero, from the rows of x.
@@ -106,7 +107,6 @@ func runChains(ctx context.Context, p *problem, cfg Config, rng *rand.Rand) ([]p
 	}
 	// A short sweep is too little work to share, so whole chains run side by
 	// side. A long one takes every core, and only one chain's memory.
-	const longSweep = 8192
 	together, workers := 1, runtime.GOMAXPROCS(0)
 	if p.x.RawMatrix().Rows < longSweep {
 		together = parallel.Workers(chains)
