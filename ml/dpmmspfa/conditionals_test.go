@@ -60,18 +60,18 @@ func freeze(t *testing.T, features, classes int) *frozen {
 func (f *frozen) addBlock(b *block, c *class) {
 	j, h := f.joint, newHinges(f.machines)
 	f.blocks = append(f.blocks, frozenBlock{b, c, len(j.s), h})
-	f.rng.normals(f.w.loading, b.live)
+	f.rng.noise(f.w.loading, b.live)
 	c.pull.add(b, f.w.loading, f.w.cross)
 	j.similar.add(&b.similarity, f.w.loading)
+	r := make([]lanes.Vec, f.machines)
+	for l := range r {
+		f.rng.gammas(r[l][:], 2)
+		h.set(l, f.cfg.MarginPenalty, &c.signs[l], r[l][:])
+	}
 	for lane := range b.live {
 		j.x.SetRow(len(j.s), column(b.x, lane))
-		r := make([]float64, f.machines)
-		for l, sign := range c.signs {
-			r[l] = 0.1 + f.rng.ExpFloat64()
-			h.set(l, lane, f.cfg.MarginPenalty, sign, r[l])
-		}
-		j.s, j.r = append(j.s, column(b.t[1:], lane)), append(j.r, r)
-		j.z, j.signs = append(j.z, b.cluster[lane]), append(j.signs, c.signs)
+		j.s, j.r = append(j.s, column(b.t[1:], lane)), append(j.r, column(r, lane))
+		j.z, j.signs = append(j.z, b.cluster[lane]), append(j.signs, column(c.signs, lane))
 	}
 }
 
@@ -97,7 +97,7 @@ func (f *frozen) checkGaussian(t *testing.T, unknown []float64, lane int, rho fl
 		return f.joint.logDensity(rho)
 	}
 	noise := make([]lanes.Vec, len(unknown))
-	f.rng.normals(noise, lanes.Width)
+	f.rng.noise(noise, lanes.Width)
 	e := column(noise, lane)
 	near(t, "fall of the log joint", at(make([]lanes.Vec, len(unknown)))-at(noise), floats.Dot(e, e)/2, tolerance)
 }
@@ -221,7 +221,7 @@ func TestPredictorMatchesTheFeatureSpaceGaussian(t *testing.T) {
 	p, err := newPredictor(&f.parameters, f.dimensions)
 	must(t, err)
 	b, g := f.blocks[0], newGate(f.factors, len(p.experts))
-	weights := p.weigh(g, b.x, b.live)
+	weights := p.weigh(g, b.x)
 	d := mat.NewDense(f.factors, f.features, f.loadings).T()
 	for lane := range b.live {
 		x, logWeights := column(b.x, lane), make([]float64, len(p.experts))

@@ -67,7 +67,7 @@ type Priors struct {
 // DefaultConfig returns the settings that generalise best.
 func DefaultConfig() Config {
 	return Config{
-		Factors: 10, MaxClusters: 10, Chains: 1, BurnIn: 200, Samples: 10, MarginPenalty: 1, Refit: true,
+		Factors: 14, MaxClusters: 10, Chains: 4, BurnIn: 100, Samples: 10, MarginPenalty: 3, Refit: true,
 		Priors: Priors{
 			Loading: Gamma{1, 1}, Noise: Gamma{1, 0.1}, NoiseFloor: 0.001,
 			SimilarityLoading: Gamma{1, 1}, SimilarityNoise: Gamma{1, 0.1},

@@ -35,8 +35,7 @@ func (r *regressions) conditional(g lanes.Gaussian, codes *scatter, cross []lane
 	noise := [1]lanes.Vec{r.noise}
 	lanes.Mul(g.Precision, codes.packed, noise[:])
 	for k := range r.relevance {
-		diagonal := lanes.Triangle(k) + k
-		lanes.MulAdd(g.Precision[diagonal:diagonal+1], ones[:], r.relevance[k:k+1])
+		lanes.Add(g.Precision[lanes.Triangle(k)+k:], r.relevance[k:k+1])
 	}
 	lanes.Scale(g.Shift, cross, &r.noise)
 }
@@ -71,16 +70,20 @@ func (p *regressionPriors) noisePosterior(rows, residual float64) Gamma {
 // draw samples w, which is zero in unused lanes, and then both precisions.
 func (r *regressions) draw(w []lanes.Vec, g lanes.Gaussian, codes *scatter, cross []lanes.Vec, priors *regressionPriors, rng *stream) {
 	r.conditional(g, codes, cross)
-	rng.normals(w, r.live)
+	rng.noise(w, r.live)
 	g.Solve(w)
 	for k := range w {
-		for lane, loading := range w[k][:r.live] {
-			r.relevance[k][lane] = rng.precision(priors.relevance.posterior(1, loading*loading))
+		// The shape is that of every lane; only the rate depends on the loading.
+		relevance := r.relevance[k][:r.live]
+		rng.gammas(relevance, priors.relevance.posterior(1, 0).Shape)
+		for lane := range relevance {
+			relevance[lane] /= priors.relevance.posterior(1, w[k][lane]*w[k][lane]).Rate
 		}
 	}
 	residuals := r.residual(w, codes, cross, g.Shift)
+	rng.gammas(r.noise[:r.live], priors.noisePosterior(codes.rows, 0).Shape)
 	for lane, residual := range residuals[:r.live] {
-		r.noise[lane] = rng.precision(priors.noisePosterior(codes.rows, residual))
+		r.noise[lane] /= priors.noisePosterior(codes.rows, residual).Rate
 	}
 }
 

@@ -1,6 +1,10 @@
 package dpmmspfa
 
-import "github.com/joulemap/joulemap/ml/internal/lanes"
+import (
+	"math"
+
+	"github.com/joulemap/joulemap/ml/internal/lanes"
+)
 
 // A latent SVM writes the hinge exp(-2 C0 max(0, zeta)), zeta = 1 - y eta't, as a
 // mixture of Gaussians over lambda. Given r = 1/lambda, a row with t = [1; s]
@@ -26,9 +30,21 @@ func newHinges(machines int) hinges {
 func (h hinges) weights() []lanes.Vec { return h[:1+len(h)/2] }
 func (h hinges) pulls() []lanes.Vec   { return h[1+len(h)/2:] }
 
-func (h hinges) set(machine, lane int, penalty, sign, r float64) {
-	h.weights()[1+machine][lane] = penalty * penalty * r
-	h.pulls()[machine][lane] = penalty * sign * (1 + penalty*r)
+// set takes one machine's y and r for the first len(r) rows.
+func (h hinges) set(machine int, penalty float64, signs *lanes.Vec, r []float64) {
+	weights, pulls := &h.weights()[1+machine], &h.pulls()[machine]
+	for lane := range r {
+		weights[lane] = penalty * penalty * r[lane]
+		pulls[lane] = signs[lane] * (penalty + weights[lane])
+	}
+}
+
+// slacks replaces each output eta't by C0 |zeta| + least, the inverse of r's
+// mean. Without least, that mean is infinite on the margin.
+func slacks(outputs []float64, penalty float64, signs *lanes.Vec, least float64) {
+	for lane, output := range outputs {
+		outputs[lane] = penalty*math.Abs(1-signs[lane]*output) + least
+	}
 }
 
 // clusterSums are the sufficient statistics of one cluster's rows.
@@ -71,8 +87,7 @@ func (c clusterSums) conditional(g lanes.Gaussian, first, n int, variance float6
 		}
 	}
 	for i := range g.Shift {
-		diagonal := lanes.Triangle(i) + i
-		lanes.MulAdd(g.Precision[diagonal:diagonal+1], []float64{1 / variance}, oneVec)
+		lanes.AddScaled(g.Precision[lanes.Triangle(i)+i:], 1/variance, oneVec)
 	}
 }
 
@@ -86,7 +101,7 @@ func (c clusterSums) solve(machines []float64, variance float64, w *scratch, rng
 		c.conditional(w.machine, first, n, variance)
 		clear(w.eta)
 		if rng != nil {
-			rng.normals(w.eta, n)
+			rng.noise(w.eta, n)
 		}
 		w.machine.Solve(w.eta)
 		for lane := range n {

@@ -82,12 +82,12 @@ func (d normalWishart) draw(whiten []float64, rng *stream) error {
 		row := whiten[i*(factors+1):][:factors+1]
 		r := blas64.Vector{N: i + 1, Inc: 1, Data: row[1:]}
 		for j := range i {
-			r.Data[j] = rng.NormFloat64()
+			r.Data[j] = rng.normal()
 		}
 		r.Data[i] = math.Sqrt(2 * rng.gamma((d.degrees-float64(factors-1-i))/2))
 		root.N = i + 1
 		blas64.Trsv(blas.Trans, root, r)
-		row[0] = -blas64.Dot(r, blas64.Vector{N: i + 1, Inc: 1, Data: d.mean}) - rng.NormFloat64()/math.Sqrt(d.strength)
+		row[0] = -blas64.Dot(r, blas64.Vector{N: i + 1, Inc: 1, Data: d.mean}) - rng.normal()/math.Sqrt(d.strength)
 	}
 	return nil
 }

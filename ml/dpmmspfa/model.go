@@ -152,7 +152,7 @@ func (s *scorer) score(x *mat.Dense, first, live int) []lanes.Vec {
 	}
 	clear(s.totals)
 	for _, p := range s.model.predictors {
-		weights := p.weigh(s.gate, s.x, live)
+		weights := p.weigh(s.gate, s.x)
 		for c, e := range p.experts {
 			// The maps are linear, so weighting their input weights their output.
 			lanes.Scale(s.weighted, s.gate.u, &weights[c])

@@ -99,8 +99,8 @@ func newGate(factors, clusters int) gate {
 	return g
 }
 
-// weigh sets g.u, and returns p(c | x) in the first live lanes.
-func (p *predictor) weigh(g gate, x []lanes.Vec, live int) []lanes.Vec {
+// weigh sets g.u and returns p(c | x).
+func (p *predictor) weigh(g gate, x []lanes.Vec) []lanes.Vec {
 	lanes.Mul(g.u[1:], p.projection, x)
 	weights := g.weights[:len(p.experts)]
 	for c, e := range p.experts {
@@ -108,6 +108,6 @@ func (p *predictor) weigh(g gate, x []lanes.Vec, live int) []lanes.Vec {
 		weights[c] = lanes.Fill(-2 * e.logScale)
 		lanes.Eliminate(&weights[c], g.evidence, g.evidence, &minusHalves)
 	}
-	normalise(weights, live)
+	lanes.Softmax(weights)
 	return weights
 }

@@ -1,16 +1,15 @@
 package dpmmspfa
 
 import (
-	"math"
-
 	"github.com/joulemap/joulemap/ml/internal/lanes"
 	"github.com/joulemap/joulemap/ml/internal/parallel"
 )
 
 // The refit maximises the posterior of eta by expectation maximisation.
 const (
-	refitVariance = 10.0
-	refitRounds   = 20
+	refitVariance  = 10
+	refitRounds    = 10
+	refitSmoothing = 0.05 // Rounds the hinge's corner, at which the rounds would crawl.
 )
 
 // lesson is a batch of label-free codes with their labels.
@@ -39,7 +38,7 @@ func (s *sampler) lessons(blind *predictor) [][]*lesson {
 	g := newGate(s.factors, len(blind.experts))
 	for _, class := range s.classes {
 		for _, b := range class.blocks {
-			weights := blind.weigh(g, b.x, b.live)
+			weights := blind.weigh(g, b.x)
 			for lane := range b.live {
 				c := s.rng.category(weights, lane)
 				if n := len(lessons[c]); n == 0 || lessons[c][n-1].live == lanes.Width {
@@ -47,9 +46,7 @@ func (s *sampler) lessons(blind *predictor) [][]*lesson {
 				}
 				last := lessons[c][len(lessons[c])-1]
 				copyLane(last.t, last.live, g.u, lane)
-				for l, sign := range class.signs {
-					last.signs[l][last.live] = sign
-				}
+				copyLane(last.signs, last.live, class.signs, lane)
 				last.live++
 			}
 		}
@@ -72,9 +69,12 @@ func (s *sampler) learn(machines []float64, lessons []*lesson, w *scratch) {
 		for _, batch := range lessons {
 			lanes.Mul(w.outputs, machines, batch.t)
 			for l := range batch.signs {
-				for lane, sign := range batch.signs[l][:batch.live] {
-					w.hinges.set(l, lane, 1, sign, 1/max(math.Abs(1-sign*w.outputs[l][lane]), 1e-4))
+				r := w.outputs[l][:batch.live]
+				slacks(r, 1, &batch.signs[l], refitSmoothing)
+				for lane := range r {
+					r[lane] = 1 / r[lane]
 				}
+				w.hinges.set(l, 1, &batch.signs[l], r)
 			}
 			sums.add(batch.t, w.hinges, w)
 		}

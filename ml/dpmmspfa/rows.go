@@ -1,8 +1,6 @@
 package dpmmspfa
 
 import (
-	"math"
-
 	"github.com/joulemap/joulemap/ml/internal/lanes"
 )
 
@@ -56,7 +54,7 @@ func (s *sampler) drawShard(part *shard, w *scratch, move bool) {
 	for _, b := range part.blocks {
 		if move {
 			s.clusterLogWeights(w.weights, &b.batch, part.class, w)
-			normalise(w.weights, b.live)
+			lanes.Softmax(w.weights)
 			for lane := range b.live {
 				b.cluster[lane] = part.rng.category(w.weights, lane)
 			}
@@ -82,13 +80,16 @@ func (s *sampler) clusterLogWeights(dst []lanes.Vec, b *batch, of *class, w *scr
 		sum := &dst[c]
 		*sum = lanes.Fill(2 * s.terms[c].logScale)
 		lanes.Mul(w.outputs, s.components[c].machines, b.t)
-		for l, sign := range of.signs {
-			for lane, output := range &w.outputs[l] {
-				zeta := 1 - sign*output
-				sum[lane] -= 2 * s.cfg.MarginPenalty * (zeta + math.Abs(zeta))
-			}
+		// max(0, zeta) = 1 + max(-y eta't, -1), and y = -1 but for the class's own machine.
+		if of.label < s.machines {
+			own := w.outputs[of.label : of.label+1]
+			lanes.Scale(own, own, &minusOnes)
 		}
-		lanes.Mul(w.cross, s.components[c].whiten, b.t)
+		lanes.Max(w.outputs, w.outputs, &minusOnes)
+		lanes.MulAdd(dst[c:c+1], s.hingeCosts, w.outputs)
+		for k := range w.cross { // Row by row, to skip the triangle of zeros.
+			lanes.Mul(w.cross[k:k+1], s.components[c].whiten[k*len(b.t):], b.t[:k+2])
+		}
 		lanes.Eliminate(sum, w.cross, w.cross, &halves)
 	}
 }
@@ -99,15 +100,15 @@ func (s *sampler) drawQueue(c int, part *shard, w *scratch, move bool) {
 	live, codes := &q.t[0], q.t[1:]
 	clear(live[q.live:])
 	lanes.Mul(w.outputs, s.components[c].machines, q.t)
-	for l, sign := range part.class.signs {
-		for lane, output := range w.outputs[l][:q.live] {
-			gap := max(penalty*math.Abs(1-sign*output), 1e-8)
-			w.hinges.set(l, lane, penalty, sign, part.rng.inverseGaussian(gap))
-		}
+	for l := range w.outputs {
+		r, signs := w.outputs[l][:q.live], &part.class.signs[l]
+		slacks(r, penalty, signs, 1e-8)
+		part.rng.inverseGaussians(r)
+		w.hinges.set(l, penalty, signs, r)
 	}
 	if move {
 		s.codeConditional(w.code, &q.batch, c, part.class, w)
-		part.rng.normals(codes, q.live)
+		part.rng.noise(codes, q.live)
 		w.code.Solve(codes)
 		for i, b := range q.from[:q.live] {
 			copyLane(b.t[1:], q.lane[i], codes, i)
@@ -132,9 +133,7 @@ func (s *sampler) codeConditional(g lanes.Gaussian, b *batch, c int, of *class, 
 	if s.similarityWeight > 0 {
 		lanes.Mul(w.cross, of.pull.shift, b.x)
 		lanes.Scale(w.cross, w.cross, &b.inverseNorm)
-		for k := range w.cross {
-			lanes.MulAdd(g.Shift[k:k+1], []float64{s.similarityWeight}, w.cross[k:k+1])
-		}
+		lanes.AddScaled(g.Shift, s.similarityWeight, w.cross)
 	}
 }
 

@@ -44,6 +44,7 @@ type sampler struct {
 	parameters
 	cfg              Config
 	similarityWeight float64
+	hingeCosts       []float64 // -4 C0 for each machine: twice the log density of a unit of slack
 	rng              *stream
 
 	featureModels []regressions
@@ -61,7 +62,8 @@ type sampler struct {
 
 // class is the training rows that have one label.
 type class struct {
-	signs     []float64 // y for each machine
+	label     int
+	signs     []lanes.Vec // y for each machine
 	blocks    []*block
 	unitCross []float64 // sum_n s_n f_n', factors x features
 	pull      similarityPull

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -67,9 +68,11 @@ func newProblem(x *mat.Dense, members [][]int, factors int) (*problem, error) {
 // startingClusters splits each class by k-means, since a chain adds clusters
 // only slowly. They are numbered largest first, the order that sticks favour.
 func (p *problem) startingClusters(ctx context.Context, clusters int, rng *stream) ([]int, error) {
+	// A cluster with fewer rows than twice its Gaussian's parameters fits noise.
+	fewest := 2 * lanes.Triangle(p.factors+1)
 	var groups [][]int
 	for _, rows := range p.members {
-		split, err := p.split(ctx, rows, max(1, clusters/len(p.members)), rng)
+		split, err := p.split(ctx, rows, max(1, min(clusters/len(p.members), len(rows)/fewest)), rng)
 		if err != nil {
 			return nil, fmt.Errorf("dpmmspfa: choosing the first clusters: %w", err)
 		}
@@ -95,7 +98,7 @@ func (p *problem) split(ctx context.Context, rows []int, k int, rng *stream) ([]
 	if err != nil {
 		return nil, err
 	}
-	seeds, err := kmeans.Seed(ctx, points, min(k, len(rows)), rng.Rand)
+	seeds, err := kmeans.Seed(ctx, points, min(k, len(rows)), rand.New(rng))
 	if err != nil {
 		return nil, err
 	}
@@ -122,6 +125,7 @@ func newSampler(ctx context.Context, p *problem, cfg Config, workers int, rng *s
 		parameters:       newParameters(p.dimensions, cfg.MaxClusters),
 		cfg:              cfg,
 		similarityWeight: min(1, float64(p.features)/rows),
+		hingeCosts:       slices.Repeat([]float64{-4 * cfg.MarginPenalty}, p.machines),
 		rng:              rng,
 		concentration:    1,
 		counts:           make([]float64, cfg.MaxClusters),
@@ -162,9 +166,9 @@ func (s *sampler) layOut(p *problem, cluster []int) {
 	s.classes = make([]class, len(p.members))
 	for label, rows := range p.members {
 		c := &s.classes[label]
-		c.signs = slices.Repeat([]float64{-1}, p.machines)
+		c.label, c.signs = label, slices.Repeat([]lanes.Vec{minusOnes}, p.machines)
 		if label < p.machines {
-			c.signs[label] = 1
+			c.signs[label] = ones
 		}
 		c.unitCross = make([]float64, p.factors*p.features)
 		for some := range slices.Chunk(rows, lanes.Width) {

@@ -2,97 +2,80 @@ package dpmmspfa
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"github.com/joulemap/joulemap/ml/internal/lanes"
 )
 
-// stream is one goroutine's source of random variates.
-type stream struct{ *rand.Rand }
-
-// fork returns an independent stream seeded from parent.
-func fork(parent rand.Source) *stream {
-	return &stream{rand.New(rand.NewPCG(parent.Uint64(), parent.Uint64()))}
-}
-
-// normals fills the first n lanes of dst with standard normals and the others
+// noise fills the first n lanes of dst with standard normals and the others
 // with zero.
-func (s *stream) normals(dst []lanes.Vec, n int) {
+func (s *stream) noise(dst []lanes.Vec, n int) {
 	for i := range dst {
-		for lane := range dst[i][:n] {
-			dst[i][lane] = s.NormFloat64()
-		}
+		s.normals(dst[i][:n])
 		clear(dst[i][n:])
 	}
 }
 
-// gamma draws from Gamma(shape, 1) by the method of Marsaglia and Tsang.
-func (s *stream) gamma(shape float64) float64 {
+// gammas fills dst from Gamma(shape, 1), by the method of Marsaglia and Tsang.
+func (s *stream) gammas(dst []float64, shape float64) {
 	if shape < 1 {
-		return s.gamma(shape+1) * math.Exp(-s.ExpFloat64()/shape)
+		s.gammas(dst, shape+1)
+		for i := range dst {
+			dst[i] *= math.Pow(s.uniform(), 1/shape)
+		}
+		return
 	}
 	d := shape - 1.0/3
 	c := 1 / math.Sqrt(9*d)
-	for {
-		e := s.NormFloat64()
-		v := 1 + c*e
-		if v <= 0 {
-			continue
+	for len(dst) > 0 {
+		s.normals(dst)
+		accepted := 0
+		for _, e := range dst {
+			// The log of the acceptance probability is -3d times the tail, from t^4/4
+			// on, of the series of -log(1+t). That tail is at most t^4/(4 min(1, 1+t)).
+			t, u := c*e, s.uniform()
+			v, least := (1+t)*(1+t)*(1+t), 1+(t-math.Abs(t))/2
+			if (1-u)*least > 0.75*d*(t*t)*(t*t) || v > 0 && math.Log(u) < e*e/2+d*(1-v+math.Log(v)) {
+				dst[accepted] = d * v
+				accepted++
+			}
 		}
-		v = v * v * v
-		if u := s.Float64(); u < 1-0.0331*e*e*e*e || math.Log(u) < e*e/2+d*(1-v+math.Log(v)) {
-			return d * v
-		}
+		dst = dst[accepted:]
 	}
 }
 
-// precision draws from g.
-func (s *stream) precision(g Gamma) float64 { return s.gamma(g.Shape) / g.Rate }
+func (s *stream) gamma(shape float64) float64 {
+	var g [1]float64
+	s.gammas(g[:], shape)
+	return g[0]
+}
 
-// inverseGaussian draws from the inverse Gaussian with shape 1 and mean 1/gap.
+// inverseGaussians replaces each gap by a draw from the inverse Gaussian with
+// shape 1 and mean 1/gap. It takes at most lanes.Width gaps.
+//
 // The smaller root of Michael, Schucany and Haas is written as a reciprocal of
 // positive terms, since the usual form cancels to zero when the mean is large.
-func (s *stream) inverseGaussian(gap float64) float64 {
-	e := s.NormFloat64()
-	q := e * e / 2
-	inverse := gap + q + math.Sqrt(q*(q+2*gap))
-	if s.Float64()*(inverse+gap) <= inverse {
-		return 1 / inverse
+func (s *stream) inverseGaussians(gaps []float64) {
+	var e lanes.Vec
+	s.normals(e[:len(gaps)])
+	for i, gap := range gaps {
+		q := e[i] * e[i] / 2
+		inverse := gap + q + math.Sqrt(q*(q+2*gap))
+		// Either root is likely, so an index is faster than a branch.
+		roots, larger := [2]float64{1 / inverse, inverse / (gap * gap)}, 0
+		if s.uniform()*(inverse+gap) > inverse {
+			larger = 1
+		}
+		gaps[i] = roots[larger]
 	}
-	return inverse / (gap * gap)
 }
 
 // category draws an index from one lane of probabilities.
 func (s *stream) category(probabilities []lanes.Vec, lane int) int {
-	left := s.Float64()
+	left := s.uniform()
 	for c := range probabilities {
-		if left -= probabilities[c][lane]; left < 0 {
+		if left -= probabilities[c][lane]; left <= 0 {
 			return c
 		}
 	}
 	return len(probabilities) - 1
-}
-
-// normalise turns the first n lanes of log weights into probabilities, and
-// zeroes the others.
-func normalise(weights []lanes.Vec, n int) {
-	// A weight below e^-37 does not change a sum that includes one.
-	const negligible = -37
-	var inverseTotals lanes.Vec
-	for lane := range inverseTotals[:n] {
-		best, total := math.Inf(-1), 0.0
-		for c := range weights {
-			best = max(best, weights[c][lane])
-		}
-		for c := range weights {
-			weight := 0.0
-			if gap := weights[c][lane] - best; gap > negligible {
-				weight = math.Exp(gap)
-			}
-			weights[c][lane] = weight
-			total += weight
-		}
-		inverseTotals[lane] = 1 / total
-	}
-	lanes.Scale(weights, weights, &inverseTotals)
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/joulemap/joulemap/ml/internal/lanes"
@@ -28,11 +30,49 @@ func checkDistribution(t *testing.T, draw func() float64, cdf func(float64) floa
 	near(t, "largest gap to the distribution function", distance, 0, 1.95/math.Sqrt(n))
 }
 
+// inBatches returns the draws of fill one at a time.
+func inBatches(fill func([]float64)) func() float64 {
+	var left []float64
+	return func() float64 {
+		if len(left) == 0 {
+			left = make([]float64, lanes.Width)
+			fill(left)
+		}
+		value := left[0]
+		left = left[1:]
+		return value
+	}
+}
+
+func inverseGaussian(gap float64) func() float64 {
+	rng := fork(seeded(1))
+	return inBatches(func(gaps []float64) {
+		floats.AddConst(gap, gaps)
+		rng.inverseGaussians(gaps)
+	})
+}
+
+// Narrow bins out to the far tail show a fault in any layer of the ziggurat.
+func TestNormalDraws(t *testing.T) {
+	const draws, bins, reach = 10_000_000, 180, 4.5
+	draw, counts := inBatches(fork(seeded(1)).normals), make([]float64, bins)
+	for range draws {
+		counts[int(max(0, min(bins-1, (draw()/reach+1)*bins/2)))]++
+	}
+	expected, below := make([]float64, bins), 0.0
+	for i := range bins - 1 {
+		upTo := draws * distuv.UnitNormal.CDF(reach*(2*float64(i+1)/bins-1))
+		expected[i], below = upTo-below, upTo
+	}
+	expected[bins-1] = draws - below
+	near(t, "chi-square", stat.ChiSquare(counts, expected), bins-1, 3.5*math.Sqrt(2*bins))
+}
+
 func TestGammaDraws(t *testing.T) {
-	for _, g := range []Gamma{{0.05, 1}, {0.51, 2}, {1, 1}, {1.5, 0.3}, {8001, 40}} {
-		t.Run(fmt.Sprint(g), func(t *testing.T) {
+	for _, shape := range []float64{0.05, 0.51, 1, 1.5, 8001} {
+		t.Run(fmt.Sprint(shape), func(t *testing.T) {
 			rng := fork(seeded(1))
-			checkDistribution(t, func() float64 { return rng.precision(g) }, distuv.Gamma{Alpha: g.Shape, Beta: g.Rate}.CDF)
+			checkDistribution(t, inBatches(func(dst []float64) { rng.gammas(dst, shape) }), distuv.Gamma{Alpha: shape, Beta: 1}.CDF)
 		})
 	}
 }
@@ -41,8 +81,7 @@ func TestInverseGaussianDraws(t *testing.T) {
 	// At a mean of 1e8 the textbook formula gives zero or less in many draws.
 	for _, gap := range []float64{1e-8, 0.1, 1, 30} {
 		t.Run(fmt.Sprint(gap), func(t *testing.T) {
-			rng := fork(seeded(1))
-			checkDistribution(t, func() float64 { return rng.inverseGaussian(gap) }, func(r float64) float64 {
+			checkDistribution(t, inverseGaussian(gap), func(r float64) float64 {
 				root := math.Sqrt(r)
 				return distuv.UnitNormal.CDF((r*gap-1)/root) + math.Exp(2*gap)*distuv.UnitNormal.CDF(-(r*gap+1)/root)
 			})
@@ -51,7 +90,6 @@ func TestInverseGaussianDraws(t *testing.T) {
 }
 
 func TestLambdaMatchesItsJointDensity(t *testing.T) {
-	rng := fork(seeded(1))
 	for _, scaled := range []float64{-2, 0.4} { // C0 zeta
 		const step, draws = 1e-3, 100_000
 		var mass, moment, sum float64
@@ -59,23 +97,23 @@ func TestLambdaMatchesItsJointDensity(t *testing.T) {
 			density := math.Exp(logNormal(lambda+scaled, 1/lambda)) / math.Sqrt(2*math.Pi)
 			mass, moment = mass+density*step, moment+lambda*density*step
 		}
+		draw := inverseGaussian(math.Abs(scaled))
 		for range draws {
-			sum += 1 / rng.inverseGaussian(math.Abs(scaled))
+			sum += 1 / draw()
 		}
 		near(t, "mass", mass, math.Exp(-2*max(0, scaled)), 1e-4)
 		near(t, "mean", sum/draws, moment/mass, 0.03)
 	}
 }
 
-func TestCategoriesFollowExtremeLogWeights(t *testing.T) {
-	weights := []lanes.Vec{lanes.Fill(-1e6), lanes.Fill(-1e6 + math.Log(3)), lanes.Fill(-1e9), lanes.Fill(math.Inf(-1))}
-	normalise(weights, 1)
+func TestCategoryDraws(t *testing.T) {
+	weights := []lanes.Vec{{0}, {0.25}, {0.75}, {0}}
 	rng, shares := fork(seeded(1)), make([]float64, len(weights))
 	const draws = 40_000
 	for range draws {
 		shares[rng.category(weights, 0)] += 1.0 / draws
 	}
-	for c, want := range []float64{0.25, 0.75, 0, 0} {
+	for c, want := range []float64{0, 0.25, 0.75, 0} {
 		near(t, "share", shares[c], want, want/30)
 	}
 }
@@ -115,7 +153,7 @@ func TestSticks(t *testing.T) {
 		}, distuv.Beta{Alpha: 3, Beta: 3.7}.CDF)
 	})
 	t.Run("without rows the concentration keeps its prior", func(t *testing.T) {
-		checkDistribution(t, func() float64 { return drawSticks(components, make([]float64, 4), rng.ExpFloat64(), rng) }, distuv.Exponential{Rate: 1}.CDF)
+		checkDistribution(t, func() float64 { return drawSticks(components, make([]float64, 4), rng.gamma(1), rng) }, distuv.Exponential{Rate: 1}.CDF)
 	})
 	t.Run("a stick that rounds to one leaves finite weights", func(t *testing.T) {
 		for range 1000 {

@@ -1,6 +1,6 @@
 package lanes
 
-var one = Fill(1)
+var one, minusOne = Fill(1), Fill(-1)
 
 // Gaussian is a normal distribution in every lane, in canonical form: its
 // precision is Q and its mean is Q^-1 h.
@@ -31,13 +31,11 @@ func (g Gaussian) Solve(dst []Vec) {
 		eliminate(&row[i], row[:i], row[:i], &one)
 		invSqrt(&row[i])
 		eliminate(&h[i], row[:i], h[:i], &row[i])
-		mul(dst[i:i+1], one[:1], h[i:i+1], true)
 	}
-	// L' is stored by columns, so each of its rows is gathered into h first.
+	Add(dst, h)
 	for i := len(h) - 1; i >= 0; i-- {
-		for j := i + 1; j < len(h); j++ {
-			h[j] = l[Triangle(j)+i]
-		}
-		eliminate(&dst[i], h[i+1:], dst[i+1:len(h)], &l[Triangle(i)+i])
+		row := l[Triangle(i):Triangle(i+1)]
+		scale(dst[i:i+1], dst[i:i+1], &row[i])
+		subScaled(dst[:i], row[:i], &dst[i])
 	}
 }

@@ -21,6 +21,8 @@
 #define SUB_PRODUCT(at, y) VMOVUPD at(SI), Y8; VFNMADD231PD at(DX), Y8, y
 #define TIMES_BX(at, y) VMULPD at(BX), y, y
 #define STORE_PRODUCT(at, y) VMULPD at(SI), y, Y8; VMOVUPD Y8, at(DI)
+#define STORE_DIFFERENCE(at, y) VMOVUPD at(DI), Y8; VFNMADD231PD at(SI), y, Y8; VMOVUPD Y8, at(DI)
+#define STORE_MAX(at, y) VMAXPD at(SI), y, Y8; VMOVUPD Y8, at(DI)
 #define INV_SQRT(at, y) VSQRTPD at(DI), y; VDIVPD y, Y8, y
 
 // func mul(dst []Vec, a []float64, src []Vec, add bool)
@@ -58,6 +60,19 @@ nextRow:
 	VZEROUPPER
 	RET
 
+// EACH_ROW applies a step to CX Vecs at SI and DI, with the Vec at BX in Y0-Y7.
+#define EACH_ROW(STEP) \
+	EACH(LOAD_BX); \
+	JMP  next;     \
+row:               \
+	EACH(STEP);    \
+	ADDQ $VEC, SI; \
+	ADDQ $VEC, DI; \
+next:              \
+	DECQ CX;       \
+	JGE  row;      \
+	VZEROUPPER
+
 // func scale(dst, src []Vec, by *Vec)
 TEXT ·scale(SB), NOSPLIT, $0-56
 	REQUIRE_AVX2(·scalePortable)
@@ -65,18 +80,27 @@ TEXT ·scale(SB), NOSPLIT, $0-56
 	MOVQ src_base+24(FP), SI
 	MOVQ src_len+32(FP), CX
 	MOVQ by+48(FP), BX
-	EACH(LOAD_BX)
-	JMP  next
+	EACH_ROW(STORE_PRODUCT)
+	RET
 
-row:
-	EACH(STORE_PRODUCT)
-	ADDQ $VEC, SI
-	ADDQ $VEC, DI
+// func subScaled(dst, src []Vec, by *Vec)
+TEXT ·subScaled(SB), NOSPLIT, $0-56
+	REQUIRE_AVX2(·subScaledPortable)
+	MOVQ dst_base+0(FP), DI
+	MOVQ src_base+24(FP), SI
+	MOVQ src_len+32(FP), CX
+	MOVQ by+48(FP), BX
+	EACH_ROW(STORE_DIFFERENCE)
+	RET
 
-next:
-	DECQ CX
-	JGE  row
-	VZEROUPPER
+// func maximum(dst, src []Vec, floor *Vec)
+TEXT ·maximum(SB), NOSPLIT, $0-56
+	REQUIRE_AVX2(·maximumPortable)
+	MOVQ dst_base+0(FP), DI
+	MOVQ src_base+24(FP), SI
+	MOVQ src_len+32(FP), CX
+	MOVQ floor+48(FP), BX
+	EACH_ROW(STORE_MAX)
 	RET
 
 // func eliminate(dst *Vec, a, b []Vec, by *Vec)
@@ -154,5 +178,50 @@ TEXT ·invSqrt(SB), NOSPLIT, $0-8
 	VMOVUPD ·one(SB), Y8
 	EACH(INV_SQRT)
 	EACH(STORE_DI)
+	VZEROUPPER
+	RET
+
+#define CONSTANT(i, y) VBROADCASTSD ·expConstants+(8*i)(SB), y
+#define HORNER(i) CONSTANT(i, Y3); VFMADD213PD Y3, Y0, Y2
+
+// func expBelow(v []Vec, top *Vec)
+TEXT ·expBelow(SB), NOSPLIT, $0-32
+	REQUIRE_AVX2(·expBelowPortable)
+	MOVQ v_base+0(FP), DI
+	MOVQ v_len+8(FP), CX
+	MOVQ top+24(FP), BX
+	CONSTANT(0, Y4)
+	CONSTANT(1, Y5)
+	CONSTANT(2, Y6)
+	JMP  next
+
+row:
+	XORQ AX, AX
+
+eighth:
+	VMOVUPD      (DI)(AX*1), Y0
+	VSUBPD       (BX)(AX*1), Y0, Y0
+	VMAXPD       Y0, Y4, Y0
+	VMULPD       Y5, Y0, Y1
+	VROUNDPD     $0, Y1, Y1         // k
+	VFNMADD231PD Y6, Y1, Y0         // r
+	CONSTANT(3, Y2)
+	HORNER(4); HORNER(5); HORNER(6); HORNER(7); HORNER(8); HORNER(9)
+	HORNER(10); HORNER(11); HORNER(12); HORNER(13); HORNER(13)
+
+	// Adding k to the exponent bits multiplies by 2^k.
+	VCVTPD2DQY Y1, X1
+	VPMOVSXDQ  X1, Y1
+	VPSLLQ     $52, Y1, Y1
+	VPADDQ     Y1, Y2, Y2
+	VMOVUPD    Y2, (DI)(AX*1)
+	ADDQ       $32, AX
+	CMPQ       AX, $VEC
+	JLT        eighth
+	ADDQ       $VEC, DI
+
+next:
+	DECQ CX
+	JGE  row
 	VZEROUPPER
 	RET

@@ -38,6 +38,22 @@ func MulAdd(dst []Vec, a []float64, src []Vec) {
 	mul(dst, a[:len(dst)*len(src)], src, true)
 }
 
+// Add sets dst += src.
+func Add(dst, src []Vec) {
+	subScaled(dst[:len(src)], src, &minusOne)
+}
+
+// AddScaled sets dst += a src.
+func AddScaled(dst []Vec, a float64, src []Vec) {
+	by := Fill(-a)
+	subScaled(dst[:len(src)], src, &by)
+}
+
+// Max sets dst[i] to the larger of src[i] and floor in every lane.
+func Max(dst, src []Vec, floor *Vec) {
+	maximum(dst[:len(src)], src, floor)
+}
+
 // Scale sets dst[i] = src[i] * by in every lane.
 func Scale(dst, src []Vec, by *Vec) {
 	scale(dst[:len(src)], src, by)

@@ -1,6 +1,7 @@
 package lanes
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -49,6 +50,9 @@ func TestKernelsMatchTheirPortableForms(t *testing.T) {
 		compare("Scale", func(d []Vec) { Scale(d, b, by) }, func(d []Vec) { scalePortable(d, b, by) })
 		compare("Eliminate", func(d []Vec) { Eliminate(&d[0], b, c, by) }, func(d []Vec) { eliminatePortable(&d[0], b, c, by) })
 		compare("AddDots", func(d []Vec) { AddDots(d[0][:], a, b) }, func(d []Vec) { addDotsPortable(d[0][:], a, b) })
+		compare("subScaled", func(d []Vec) { subScaled(d[:n], b, by) }, func(d []Vec) { subScaledPortable(d, b, by) })
+		compare("Max", func(d []Vec) { Max(d, b, by) }, func(d []Vec) { maximumPortable(d, b, by) })
+		compare("expBelow", func(d []Vec) { expBelow(d[:m], by) }, func(d []Vec) { expBelowPortable(d[:m], by) })
 		compare("invSqrt", func(d []Vec) { Outer(d, d[:1]); invSqrt(&d[0]) }, func(d []Vec) { Outer(d, d[:1]); invSqrtPortable(&d[0]) })
 	})
 }
@@ -89,6 +93,20 @@ func TestSolveMatchesGonum(t *testing.T) {
 			if mean.AddVec(&mean, &deviation); !mat.EqualApprox(&mean, vector(got), 1e-10) {
 				t.Errorf("order %d, lane %d: got %v, want %v", n, lane, vector(got).RawVector().Data, mean.RawVector().Data)
 			}
+		}
+	}
+}
+
+func TestSoftmaxTakesExtremeLogWeights(t *testing.T) {
+	v := []Vec{Fill(-1e9), Fill(-1e6), Fill(math.Inf(-1)), Fill(0)}
+	for lane := range Width {
+		v[3][lane] = -1e6 + 1.5*float64(lane)
+	}
+	Softmax(v)
+	for lane := range Width {
+		want := 1 / (1 + math.Exp(1.5*float64(lane)))
+		if math.Abs(v[1][lane]/want-1) > 1e-13 || math.Abs(v[3][lane]+want-1) > 1e-13 || v[0][lane]+v[2][lane] > 1e-20 {
+			t.Errorf("lane %d: got %v, want 0, %v, 0 and the rest", lane, []float64{v[0][lane], v[1][lane], v[2][lane], v[3][lane]}, want)
 		}
 	}
 }

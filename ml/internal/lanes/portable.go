@@ -31,6 +31,15 @@ func scalePortable(dst, src []Vec, by *Vec) {
 	}
 }
 
+func subScaledPortable(dst, src []Vec, by *Vec) {
+	for i := range src {
+		d, s := &dst[i], &src[i]
+		for lane := range d {
+			d[lane] -= s[lane] * by[lane]
+		}
+	}
+}
+
 func eliminatePortable(dst *Vec, a, b []Vec, by *Vec) {
 	for i := range a {
 		u, v := &a[i], &b[i]
@@ -60,5 +69,22 @@ func addDotsPortable(dst []float64, a, b []Vec) {
 func invSqrtPortable(v *Vec) {
 	for lane := range v {
 		v[lane] = 1 / math.Sqrt(v[lane])
+	}
+}
+
+func maximumPortable(dst, src []Vec, floor *Vec) {
+	for i := range src {
+		d, s := &dst[i], &src[i]
+		for lane := range d {
+			d[lane] = max(s[lane], floor[lane])
+		}
+	}
+}
+
+func expBelowPortable(v []Vec, top *Vec) {
+	for i := range v {
+		for lane, value := range &v[i] {
+			v[i][lane] = math.Exp(max(value-top[lane], lowestExponent))
+		}
 	}
 }
