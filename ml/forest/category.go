@@ -1,20 +1,31 @@
 package forest
 
-import (
-	"math"
-	"math/rand/v2"
+import "math"
+
+// A category's mean contains each of its rows' own targets. Ordering by means
+// that are little else would let the trees read the answer off a column of
+// identifiers, and flatter the out-of-bag error.
+const (
+	// A category with fewer than rareRows rows takes the overall mean.
+	rareRows = 3
+	// A column is ordered by its means only if they vary at least minFRatio
+	// times as much as chance would make them, or if chance explains under
+	// maxChanceShare of the variance anyway.
+	minFRatio      = 2
+	maxChanceShare = 0.02
 )
 
-const (
-	// A category with fewer than rareRows rows would show the trees each row's
-	// own target through its mean. Such a row trains on the mean of the other
-	// folds instead, so a column of identifiers carries no signal and the
-	// out-of-bag error stays honest.
-	rareRows = 32
-	folds    = 4
-	// priorRows is the weight, in rows, of the overall mean in a category's mean.
-	priorRows = 1
-)
+// categoryViews returns a column's code view, and a mean view for each signal that bears one.
+func categoryViews(column Column, signals [][]float32) []view {
+	c := indexCategories(column)
+	views := []view{c.codeView()}
+	for _, signal := range signals {
+		if v, ok := c.meanView(signal); ok {
+			views = append(views, v)
+		}
+	}
+	return views
+}
 
 // categories indexes a categorical column. Missing is one more category, the last.
 type categories struct {
@@ -54,40 +65,33 @@ func (c categories) codeView() view {
 	return c.viewBy(func(code int) float32 { return float32(code) })
 }
 
-// A substitute is the key that a training row takes in place of its view's.
-type substitute struct {
-	row int
-	key key
-}
-
-// meanView orders the categories by their mean signal. Among all ways to part
-// categories in two, the one with the least variance is a cut of this order
-// (Fisher, 1958).
-func (c categories) meanView(signal []float32, rng *rand.Rand) (view, []substitute) {
-	type total struct{ sum, rows float64 }
-	whole := make([]total, len(c.rows))
-	byFold := make([][folds]total, len(c.rows))
-	foldOf := make([]uint8, len(c.codes))
-	prior := 0.0
+// meanView orders the categories by their mean signal, if that is trustworthy.
+// Among all ways to part categories in two, the one with the least variance is
+// a cut of this order (Fisher, 1958).
+func (c categories) meanView(signal []float32) (v view, ok bool) {
+	means := make([]float64, len(c.rows))
+	rows, overall := float64(len(c.codes)), 0.0
 	for i, code := range c.codes {
-		y := float64(signal[i])
-		prior += y
-		whole[code] = total{whole[code].sum + y, whole[code].rows + 1}
-		if c.rows[code] < rareRows {
-			foldOf[i] = uint8(rng.IntN(folds))
-			part := &byFold[code][foldOf[i]]
-			*part = total{part.sum + y, part.rows + 1}
+		means[code] += float64(signal[i])
+		overall += float64(signal[i])
+	}
+	overall /= rows
+	var groups, explained, residual float64
+	for code, n := range c.rows {
+		if n < rareRows {
+			means[code] = overall
+			continue
 		}
+		means[code] /= float64(n)
+		groups++
+		explained += float64(n) * (means[code] - overall) * (means[code] - overall)
 	}
-	prior /= float64(len(c.codes))
-	mean := func(all, except total) float32 {
-		return float32((all.sum - except.sum + priorRows*prior) / (all.rows - except.rows + priorRows))
-	}
-	var substitutes []substitute
 	for i, code := range c.codes {
-		if c.rows[code] < rareRows {
-			substitutes = append(substitutes, substitute{i, keyOf(mean(whole[code], byFold[code][foldOf[i]]))})
-		}
+		residual += (float64(signal[i]) - means[code]) * (float64(signal[i]) - means[code])
 	}
-	return c.viewBy(func(code int) float32 { return mean(whole[code], total{}) }), substitutes
+	// Two categories have only one order, which the code view already gives.
+	if groups <= 2 || groups > maxChanceShare*rows && explained/groups < minFRatio*residual/(rows-groups) {
+		return view{}, false
+	}
+	return c.viewBy(func(code int) float32 { return float32(means[code]) }), true
 }

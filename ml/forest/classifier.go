@@ -77,7 +77,7 @@ func classLesson(labels []int, classes int) lesson {
 }
 
 // Features returns the number of columns that the model was fitted on.
-func (c *Classifier) Features() int { return len(c.ensemble.features) }
+func (c *Classifier) Features() int { return c.ensemble.features() }
 
 // Classes returns the number of classes.
 func (c *Classifier) Classes() int { return c.ensemble.classes }
@@ -85,7 +85,7 @@ func (c *Classifier) Classes() int { return c.ensemble.classes }
 // Predict returns a verdict for each row of x, whose columns are in the order
 // of training.
 func (c *Classifier) Predict(ctx context.Context, x []Column) ([]Verdict, error) {
-	v, err := c.ensemble.vote(ctx, x)
+	v, err := c.ensemble.vote(ctx, x, false)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (c *Classifier) Predict(ctx context.Context, x []Column) ([]Verdict, error)
 
 // PredictRow is [Classifier.Predict] for one row.
 func (c *Classifier) PredictRow(row []float64) (Verdict, error) {
-	v, err := c.ensemble.vote(context.Background(), oneRow(row))
+	v, err := c.ensemble.vote(context.Background(), oneRow(row), false)
 	if err != nil {
 		return Verdict{}, err
 	}

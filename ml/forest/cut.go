@@ -19,7 +19,8 @@ type sample struct {
 // A trial is a set of cuts: for each view and lane, the key of that lane's
 // row less the lane's shift.
 type trial struct {
-	at     [lanes]uint32
+	at     [viewsPerPass * lanes]uint32
+	stride int // between the rows of a pass's views in at: 0 or lanes
 	shift  [lanes]key
 	views  []uint32 // a multiple of viewsPerPass
 	centre float32  // taken off every value, to keep the sums small
@@ -43,10 +44,10 @@ type cut struct {
 func bestCutGo(keys []key, samples []sample, t *trial) cut {
 	var best cut
 	bestScore, bestLane := float32(-1), 0
-	for _, view := range t.views {
+	for place, view := range t.views {
 		var cuts [lanes]key
 		for lane := range cuts {
-			cuts[lane] = keys[t.at[lane]+view] - t.shift[lane]
+			cuts[lane] = keys[t.at[place%viewsPerPass*t.stride+lane]+view] - t.shift[lane]
 		}
 		var weight, squares float32
 		var rightWeight, leftSquares, rightSquares [lanes]float32
@@ -82,6 +83,23 @@ func bestCutGo(keys []key, samples []sample, t *trial) cut {
 		}
 	}
 	return best
+}
+
+// maskViews is how many views one call of differences covers.
+const maskViews = 32
+
+// differencesGo sets bit i if the samples' keys in view i are not all equal.
+func differencesGo(keys []key, samples []sample) (mask uint32) {
+	for view := range uint32(maskViews) {
+		first := keys[samples[0].at+view]
+		for _, s := range samples[1:] {
+			if keys[s.at+view] != first {
+				mask |= 1 << view
+				break
+			}
+		}
+	}
+	return mask
 }
 
 // partitionGo copies the samples that c sends left to the front of to, and

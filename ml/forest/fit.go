@@ -19,7 +19,7 @@ type ensemble struct {
 	encoder
 	classes int     // 0 in regression
 	target  scaling // of a regression's leaves
-	trees   []tree
+	groves  []grove
 }
 
 // A training is what the growers of one ensemble share.
@@ -63,11 +63,12 @@ func (e *ensemble) fit(ctx context.Context, x []Column, l lesson, options Option
 		ensemble: e, Options: options, keys: keys, samples: l.samples, order: l.order,
 		variance: sumOfSquares(l.samples) / float64(len(l.samples)),
 	}
+	e.groves = e.planGroves(options)
 	if t.MaxBytes > 0 {
-		header, stump := e.headerBits(), e.leafBits(l.samples)
-		t.treeBits = (8*min(t.MaxBytes, math.MaxInt/8) - header) / t.Trees
+		header, stump, trees := e.headerBits(), e.leafBits(l.samples), t.Trees+t.ReserveTrees*(len(e.groves)-1)
+		t.treeBits = (8*min(t.MaxBytes, math.MaxInt/8) - header) / trees
 		if t.treeBits < stump {
-			return nil, fmt.Errorf("forest: maxBytes is %d, but %d trees on these columns need at least %d", t.MaxBytes, t.Trees, (header+t.Trees*stump+7)/8)
+			return nil, fmt.Errorf("forest: maxBytes is %d, but %d trees on these columns need at least %d", t.MaxBytes, trees, (header+trees*stump+7)/8)
 		}
 	}
 	bags, err := t.growAll(ctx, rng)
@@ -79,59 +80,56 @@ func (e *ensemble) fit(ctx context.Context, x []Column, l lesson, options Option
 
 // learnKeys chooses the views of each column and returns the training rows' keys.
 func (e *encoder) learnKeys(x []Column, signals [][]float32, rng *rand.Rand) ([]key, error) {
-	substitutes := map[int][]substitute{}
-	for _, column := range x {
-		if column.Categories == 0 {
-			e.add(numericViews(column.Values))
-			continue
+	features := make([][]view, len(x))
+	parallel.For(parallel.Workers(len(x)), len(x), func(_, j int) {
+		if x[j].Categories == 0 {
+			features[j] = numericViews(x[j].Values)
+		} else {
+			features[j] = categoryViews(x[j], signals)
 		}
-		index := indexCategories(column)
-		views := []view{index.codeView()}
-		for _, signal := range signals {
-			v, rare := index.meanView(signal, rng)
-			substitutes[max(1, e.width())+len(views)] = rare
-			views = append(views, v)
-		}
-		e.add(views)
-	}
+	})
+	*e = newEncoder(features)
 	rows, width := len(x[0].Values), e.width()
 	if rows > maxKeys/width {
 		return nil, fmt.Errorf("forest: %d rows are too many for these columns, want at most %d", rows, maxKeys/width)
 	}
-	keys := make([]key, rows*width)
+	keys := make([]key, rows*width, rows*width+maskViews)
 	inBlocks(rows, width, func(from, to int) { e.encode(keys[from*width:to*width], x, from) })
-	for position, rare := range substitutes {
-		for _, s := range rare {
-			keys[s.row*width+position] = s.key
-		}
-	}
 	e.chooseStandIns(keys, rng)
 	return keys, nil
 }
 
+// growAll fills in every grove's trees and returns their bags, in the same order.
 func (t *training) growAll(ctx context.Context, rng *rand.Rand) ([]bag, error) {
-	seeds := make([]uint64, t.Trees)
-	for i := range seeds {
-		seeds[i] = rng.Uint64()
+	type job struct {
+		tree     *tree
+		features []uint32
+		seed     uint64
 	}
-	t.trees = make([]tree, t.Trees)
-	bags := make([]bag, t.Trees)
-	growers := make([]*grower, parallel.Workers(t.Trees))
+	var jobs []job
+	for i, g := range t.groves {
+		features := t.featureMasks(i)
+		for j := range g.trees {
+			jobs = append(jobs, job{&g.trees[j], features, rng.Uint64()})
+		}
+	}
+	bags := make([]bag, len(jobs))
+	growers := make([]*grower, parallel.Workers(len(jobs)))
 	var progress sync.Mutex
 	done := 0
-	parallel.For(len(growers), t.Trees, func(worker, i int) {
+	parallel.For(len(growers), len(jobs), func(worker, i int) {
 		if ctx.Err() != nil {
 			return
 		}
 		if growers[worker] == nil {
 			growers[worker] = newGrower(t)
 		}
-		t.trees[i], bags[i] = growers[worker].grow(ctx, seeds[i])
+		*jobs[i].tree, bags[i] = growers[worker].grow(ctx, jobs[i].features, jobs[i].seed)
 		if t.Progress != nil && ctx.Err() == nil {
 			progress.Lock()
 			defer progress.Unlock()
 			done++
-			t.Progress(done, t.Trees)
+			t.Progress(done, len(jobs))
 		}
 	})
 	return bags, ctx.Err()

@@ -38,16 +38,15 @@ func newGrower(t *training) *grower {
 	rows := len(t.samples)
 	return &grower{
 		training: t,
-		splitter: splitter{keys: t.keys, drawn: t.FeaturesPerSplit, points: t.SplitPoints, centred: t.classes == 0},
+		splitter: splitter{encoder: &t.encoder, keys: t.keys, drawn: t.FeaturesPerSplit, points: t.SplitPoints, centred: t.classes == 0},
 		draws:    make([]uint8, rows),
 		buffers:  [2][]sample{make([]sample, rows), make([]sample, rows)},
 	}
 }
 
 // grow returns the tree that a seed determines. It is incomplete if ctx ends.
-func (g *grower) grow(ctx context.Context, seed uint64) (tree, bag) {
-	g.splitter.random = stream(seed)
-	g.splitter.features = append(g.splitter.features[:0], g.features...)
+func (g *grower) grow(ctx context.Context, featureMasks []uint32, seed uint64) (tree, bag) {
+	g.splitter.allowed, g.splitter.random = featureMasks, stream(seed)
 	g.tree.reset()
 	root, inBag := g.bootstrap()
 	if g.MaxBytes == 0 {

@@ -14,6 +14,13 @@ func bestCut(keys []key, samples []sample, t *trial) (c cut) {
 	return c
 }
 
+func differences(keys []key, samples []sample) uint32 {
+	if !vectorized {
+		return differencesGo(keys, samples)
+	}
+	return differencesAVX2(&keys[0], samples)
+}
+
 func partition(keys []key, from, to []sample, c cut) (left int, low, high key) {
 	if !vectorized {
 		return partitionGo(keys, from, to, c)
@@ -30,6 +37,9 @@ func descend(w *walk, cursors []cursor) int {
 
 //go:noescape
 func bestCutAVX2(keys *key, samples []sample, t *trial, best *cut)
+
+//go:noescape
+func differencesAVX2(keys *key, samples []sample) uint32
 
 //go:noescape
 func partitionAVX2(keys *key, from []sample, to *sample, threshold key) (left int, low, high key)

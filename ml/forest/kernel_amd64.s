@@ -19,6 +19,8 @@
 #define CUTS(index, base, cuts) \
 	MOVL       index(R11), base;        \
 	LEAQ       (AX)(base*4), base;      \
+	IMUL3Q     $index, R13, CX;         \
+	VMOVDQU    trial_at(DX)(CX*1), Y14; \
 	VPCMPEQD   Y13, Y13, Y13;           \
 	VPXOR      cuts, cuts, cuts;        \
 	VPGATHERDD Y13, (base)(Y14*4), cuts; \
@@ -69,6 +71,7 @@ TEXT ·bestCutAVX2(SB), NOSPLIT, $320-48
 	SHLQ $4, DI
 	ADDQ samples_base+8(FP), DI
 	MOVQ t+32(FP), DX
+	MOVQ trial_stride(DX), R13
 	MOVQ trial_views(DX), R11
 	MOVQ (trial_views+8)(DX), R12
 	VBROADCASTSS trial_centre(DX), Y15
@@ -82,7 +85,6 @@ TEXT ·bestCutAVX2(SB), NOSPLIT, $320-48
 	VMOVUPS      Y7, VIEWS
 
 pass:
-	VMOVDQU trial_at(DX), Y14
 	CUTS(0, R8, Y0)
 	CUTS(4, R9, Y1)
 	CUTS(8, R10, Y2)
@@ -171,6 +173,51 @@ square:
 	VZEROUPPER
 	RET
 
+// SAME keeps the lanes of same in which the row at CX has the first row's keys.
+#define SAME(offset, first, same) \
+	VPCMPEQD offset(AX)(CX*4), first, Y8; \
+	VPAND    Y8, same, same
+
+// func differencesAVX2(keys *key, samples []sample) uint32
+TEXT ·differencesAVX2(SB), NOSPLIT, $0-36
+	MOVQ     keys+0(FP), AX
+	MOVQ     samples_base+8(FP), SI
+	MOVQ     samples_len+16(FP), DI
+	SHLQ     $4, DI
+	ADDQ     SI, DI
+	MOVL     sample_at(SI), CX
+	VMOVDQU  (AX)(CX*4), Y0
+	VMOVDQU  32(AX)(CX*4), Y1
+	VMOVDQU  64(AX)(CX*4), Y2
+	VMOVDQU  96(AX)(CX*4), Y3
+	VPCMPEQD Y4, Y4, Y4
+	VPCMPEQD Y5, Y5, Y5
+	VPCMPEQD Y6, Y6, Y6
+	VPCMPEQD Y7, Y7, Y7
+
+row:
+	MOVL sample_at(SI), CX
+	SAME(0, Y0, Y4)
+	SAME(32, Y1, Y5)
+	SAME(64, Y2, Y6)
+	SAME(96, Y3, Y7)
+	ADDQ $sample__size, SI
+	CMPQ SI, DI
+	JNE  row
+
+	// Packing works within halves, so the groups of four come out interleaved.
+	VPACKSSDW Y5, Y4, Y4
+	VPACKSSDW Y7, Y6, Y6
+	VPERMQ    $0xd8, Y4, Y4
+	VPERMQ    $0xd8, Y6, Y6
+	VPACKSSWB Y6, Y4, Y4
+	VPERMQ    $0xd8, Y4, Y4
+	VPMOVMSKB Y4, AX
+	NOTL      AX
+	MOVL      AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
 // func partitionAVX2(keys *key, from []sample, to *sample, threshold key) (left int, low, high key)
 TEXT ·partitionAVX2(SB), NOSPLIT, $0-64
 	MOVQ keys+0(FP), AX
@@ -215,50 +262,86 @@ row:
 	MOVL BX, high+60(FP)
 	RET
 
-// STEP moves from node CX to its child for the keys at R12. It leaves the
-// node's view in DX and its word in R13.
-#define STEP \
-	MOVL  node_link(AX)(CX*8), R14; \
-	MOVL  node_word(AX)(CX*8), R13; \
+// STEP moves a cursor from a node to its child for the keys at row. The
+// comparison carries if the key exceeds the threshold.
+#define STEP(at, row) \
+	MOVL  node_link(AX)(at*8), R14; \
+	MOVL  node_word(AX)(at*8), R15; \
 	BZHIL R10, R14, DX;             \
-	SHRXL R10, R14, CX;             \
-	CMPL  R13, (R12)(DX*4);         \
-	ADCL  $0, CX
+	SHRXL R10, R14, at;             \
+	CMPL  R15, (row)(DX*4);         \
+	ADCL  $0, at
+
+// LOAD and STORE move a cursor to and from registers.
+#define LOAD(i, at, row) \
+	MOVL  (i*cursor__size+cursor_node)(SI), at; \
+	MOVL  (i*cursor__size+cursor_row)(SI), row; \
+	IMULQ width-8(SP), row;                     \
+	ADDQ  keys-16(SP), row
+
+#define STORE(i, at) MOVL at, (i*cursor__size+cursor_node)(SI)
+
+#define STEPS \
+	STEP(BX, R9);  \
+	STEP(CX, R11); \
+	STEP(DI, R12); \
+	STEP(R8, R13)
 
 // func descendBMI2(w *walk, cursors []cursor) int
-TEXT ·descendBMI2(SB), NOSPLIT, $0-40
+TEXT ·descendBMI2(SB), NOSPLIT, $24-40
 	MOVQ w+0(FP), DX
 	MOVQ walk_nodes(DX), AX
-	MOVQ walk_keys(DX), BX
-	MOVQ walk_words(DX), R8
-	MOVL walk_width(DX), R9
 	MOVL walk_viewBits(DX), R10
-	SHLQ $2, R9
+	MOVQ walk_keys(DX), BX
+	MOVQ BX, keys-16(SP)
+	MOVL walk_width(DX), BX
+	SHLQ $2, BX
+	MOVQ BX, width-8(SP)
 	MOVQ cursors_base+8(FP), SI
 	MOVQ cursors_len+16(FP), DI
 	LEAQ (SI)(DI*8), DI
-	MOVQ SI, R15                // the next place for a cursor that goes on
+	MOVQ DI, end-24(SP)
 
 	PCALIGN $32
-next:
-	MOVL  cursor_node(SI), CX
-	MOVL  cursor_row(SI), R11
-	MOVQ  R11, R12
-	IMULQ R9, R12
-	ADDQ  BX, R12
-	STEP
-	STEP
-	MOVL  R13, (R8)(R11*4)
-	MOVL  CX, cursor_node(R15)
-	MOVL  R11, cursor_row(R15)
-	LEAQ  cursor__size(R15), CX
-	TESTL DX, DX
-	CMOVQNE CX, R15
-	ADDQ  $cursor__size, SI
-	CMPQ  SI, DI
-	JNE   next
+four:
+	LOAD(0, BX, R9)
+	LOAD(1, CX, R11)
+	LOAD(2, DI, R12)
+	LOAD(3, R8, R13)
+	STEPS
+	STEPS
+	STEPS
+	STEPS
+	STORE(0, BX)
+	STORE(1, CX)
+	STORE(2, DI)
+	STORE(3, R8)
+	ADDQ $(const_abreast*cursor__size), SI
+	CMPQ SI, end-24(SP)
+	JCS  four
 
-	SUBQ cursors_base+8(FP), R15
-	SHRQ $3, R15
-	MOVQ R15, ret+32(FP)
+	MOVQ w+0(FP), DX
+	MOVQ walk_words(DX), R8
+	MOVQ cursors_base+8(FP), SI
+	MOVQ end-24(SP), R9
+	MOVQ SI, DI
+
+	PCALIGN $32
+keep:
+	MOVQ    (SI), BX
+	MOVL    BX, CX
+	MOVQ    BX, (DI)
+	SHRQ    $32, BX
+	MOVL    node_word(AX)(CX*8), DX
+	MOVL    DX, (R8)(BX*4)
+	LEAQ    cursor__size(DI), R11
+	BZHIL   R10, node_link(AX)(CX*8), DX
+	CMOVQNE R11, DI
+	ADDQ    $cursor__size, SI
+	CMPQ    SI, R9
+	JNE     keep
+
+	SUBQ cursors_base+8(FP), DI
+	SHRQ $3, DI
+	MOVQ DI, ret+32(FP)
 	RET

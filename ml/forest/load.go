@@ -40,19 +40,17 @@ func load(data []byte) (*ensemble, error) {
 	if v := r.read(versionBits); v != version {
 		return nil, fmt.Errorf("forest: the stored model has version %d, want %d", v, version)
 	}
-	if !e.readHeader(r) {
+	if !e.readTarget(r) || !e.readFeatures(r) || !e.readGroves(r) {
 		return nil, fmt.Errorf("%w in its header", errDamaged)
 	}
-	trees := int(r.read(countBits))
-	if trees < 1 || trees > maxTrees {
-		return nil, fmt.Errorf("%w: %d trees", errDamaged, trees)
-	}
 	var scratch tree
-	for i := range trees {
-		if !e.readTree(r, &scratch) || r.left() < 0 {
-			return nil, fmt.Errorf("%w in tree %d", errDamaged, i)
+	for _, g := range e.groves {
+		for i := range g.trees {
+			if !e.readTree(r, &scratch) {
+				return nil, fmt.Errorf("%w in a tree", errDamaged)
+			}
+			g.trees[i] = scratch.clone()
 		}
-		e.trees = append(e.trees, scratch.clone())
 	}
 	if r.left() >= 8 || r.read(r.left()) != 0 {
 		return nil, fmt.Errorf("%w: data follows the last tree", errDamaged)
@@ -60,20 +58,30 @@ func load(data []byte) (*ensemble, error) {
 	return e, nil
 }
 
-// readHeader reads everything before the count of trees, and reports whether it is sound.
-func (e *ensemble) readHeader(r *bitReader) bool {
-	e.classes = int(r.read(classesBits))
-	if e.classes == 1 || e.classes > maxClasses {
-		return false
+// readTarget, like each reader below, reports whether what it read is sound.
+func (e *ensemble) readTarget(r *bitReader) (ok bool) {
+	if e.classes = int(r.read(classesBits)); e.classes > 0 {
+		return e.classes >= 2 && e.classes <= maxClasses
 	}
-	if e.classes == 0 {
-		var ok bool
-		if e.target, ok = readScaling(r); !ok || math.Abs(e.target.offset) > maxTarget || e.target.factor < 0.25/maxTarget {
+	e.target, ok = readScaling(r)
+	return ok && math.Abs(e.target.offset) <= maxTarget && e.target.factor >= 0.25/maxTarget
+}
+
+func (e *ensemble) readGroves(r *bitReader) bool {
+	for range r.read(smallCountBits) {
+		lacks, trees := r.read(countBits), r.read(countBits)
+		if len(e.groves) > maxReserves || lacks >= uint32(e.features()) || trees < 1 || trees > maxTrees || int(trees) > r.left() {
 			return false
 		}
+		e.groves = append(e.groves, grove{lacks, make([]tree, trees)})
 	}
+	return len(e.groves) > 0
+}
+
+func (e *ensemble) readFeatures(r *bitReader) bool {
+	var features [][]view
 	for range r.read(countBits) {
-		count, categories := int(r.read(viewCountBits)), int(r.read(countBits))
+		count, categories := int(r.read(smallCountBits)), int(r.read(countBits))
 		if count < 1 || count > 1+maxSignals || categories < 0 || categories > r.left() {
 			return false
 		}
@@ -83,9 +91,10 @@ func (e *ensemble) readHeader(r *bitReader) bool {
 				return false
 			}
 		}
-		e.add(views)
+		features = append(features, views)
 	}
-	return len(e.features) > 0 && e.width() <= maxKeys
+	e.encoder = newEncoder(features)
+	return len(features) > 0 && e.width() <= maxKeys
 }
 
 func readScaling(r *bitReader) (s scaling, ok bool) {

@@ -24,18 +24,24 @@ type Options struct {
 	// MinSamplesSplit is the fewest distinct rows that a node needs in order
 	// to split, 2 by default.
 	MinSamplesSplit int
-	// FeaturesPerSplit is how many features a node draws; it draws again if
-	// all of them are constant there. The default is a third of the features
+	// FeaturesPerSplit is how many features a node draws, not counting those
+	// that are constant there. The default is a third of the features
 	// for regression and their square root for classification. More than there
 	// are means all.
 	FeaturesPerSplit int
 	// SplitPoints is how many cuts a node tries on each drawn feature, at the
 	// values of rows drawn from the node. A node with no more rows than this
-	// tries every cut. The default is 8.
+	// tries every cut. The default is 8, and then up to 24 more around the winner.
 	SplitPoints int
 	// MinVariance, in [0, 0.01], ends growth below a split whose sides have a
 	// size-weighted variance under this share of the target's variance.
 	MinVariance float64
+	// ReserveTrees is how many more trees to grow for each categorical column
+	// of 32 or more categories (the three largest at most), without that column
+	// or larger ones. They alone answer for a row whose value there is unknown,
+	// having learnt to do without it. A third of Trees is enough; the default
+	// is none.
+	ReserveTrees int
 	// MaxBytes bounds the length of the stored form. Each tree gets an equal
 	// part and spends it on the splits that remove the most variance. The
 	// default is no bound.
@@ -62,6 +68,8 @@ func (o Options) resolve(features, classes int) (Options, error) {
 		return o, fmt.Errorf("forest: splitPoints is %d, want at least 1", o.SplitPoints)
 	case !(o.MinVariance >= 0 && o.MinVariance <= maxMinVariance):
 		return o, fmt.Errorf("forest: minVariance is %v, want 0 to %v", o.MinVariance, maxMinVariance)
+	case o.ReserveTrees < 0 || o.ReserveTrees > maxTrees:
+		return o, fmt.Errorf("forest: reserveTrees is %d, want 0 to %d", o.ReserveTrees, maxTrees)
 	case o.MaxBytes < 0:
 		return o, fmt.Errorf("forest: maxBytes is %d, want at least 1", o.MaxBytes)
 	}
@@ -74,6 +82,5 @@ func (o Options) resolve(features, classes int) (Options, error) {
 	o.MaxDepth = cmp.Or(o.MaxDepth, math.MaxInt)
 	o.MinSamplesSplit = max(o.MinSamplesSplit, 2)
 	o.FeaturesPerSplit = min(cmp.Or(o.FeaturesPerSplit, drawn), features)
-	o.SplitPoints = cmp.Or(o.SplitPoints, lanes)
 	return o, nil
 }

@@ -56,12 +56,12 @@ func checkTargets(y []float64) error {
 }
 
 // Features returns the number of columns that the model was fitted on.
-func (r *Regressor) Features() int { return len(r.ensemble.features) }
+func (r *Regressor) Features() int { return r.ensemble.features() }
 
 // Predict returns an estimate for each row of x, whose columns are in the
 // order of training.
 func (r *Regressor) Predict(ctx context.Context, x []Column) ([]Estimate, error) {
-	v, err := r.ensemble.vote(ctx, x)
+	v, err := r.ensemble.vote(ctx, x, false)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (r *Regressor) Predict(ctx context.Context, x []Column) ([]Estimate, error)
 
 // PredictRow is [Regressor.Predict] for one row.
 func (r *Regressor) PredictRow(row []float64) (Estimate, error) {
-	v, err := r.ensemble.vote(context.Background(), oneRow(row))
+	v, err := r.ensemble.vote(context.Background(), oneRow(row), false)
 	if err != nil {
 		return Estimate{}, err
 	}

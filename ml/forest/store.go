@@ -4,9 +4,10 @@ import "math/bits"
 
 // The stored form is a stream of bit fields, padded with zeros to a byte:
 //
-//	model    version:8 classes:16 [scaling, if classes = 0] features:32 feature... trees:32 tree...
+//	model    version:8 classes:16 [scaling, if classes = 0] features:32 feature... groves:8 grove... tree...
 //	feature  views:8 categories:32 view...
 //	view     (scaling, or a known for each category) missing:known standIn:key×16
+//	grove    lacks:32 trees:32
 //	scaling  offset:64 factor:64
 //	known    0, or 1 key
 //	tree     1 view key tree tree, or 0 leaf
@@ -14,11 +15,11 @@ import "math/bits"
 //
 // A view or a class takes as many bits as the greatest one needs.
 const (
-	version       = 1
-	versionBits   = 8
-	classesBits   = 16
-	viewCountBits = 8
-	countBits     = 32
+	version        = 1
+	versionBits    = 8
+	classesBits    = 16
+	smallCountBits = 8
+	countBits      = 32
 )
 
 // MarshalBinary returns the model's stored form, from which
@@ -30,13 +31,15 @@ func (r *Regressor) MarshalBinary() ([]byte, error) { return r.ensemble.marshal(
 func (c *Classifier) MarshalBinary() ([]byte, error) { return c.ensemble.marshal() }
 
 func (e *ensemble) marshal() ([]byte, error) {
-	if len(e.trees) == 0 {
+	if len(e.groves) == 0 {
 		return nil, errNotFitted
 	}
 	var w bitWriter
 	e.writeHeader(&w)
-	for i := range e.trees {
-		e.writeTree(&w, &e.trees[i])
+	for _, g := range e.groves {
+		for i := range g.trees {
+			e.writeTree(&w, &g.trees[i])
+		}
 	}
 	return w.bytes(), nil
 }
@@ -47,16 +50,19 @@ func (e *ensemble) writeHeader(w *bitWriter) {
 	if e.classes == 0 {
 		writeScaling(w, e.target)
 	}
-	w.write(uint32(len(e.features)), countBits)
-	for _, feature := range e.features {
-		views := e.views[feature.first:][:feature.count]
-		w.write(feature.count, viewCountBits)
-		w.write(uint32(len(views[0].table)), countBits)
-		for i := range views {
-			writeView(w, &views[i])
+	w.write(uint32(e.features()), countBits)
+	for j, further := range e.further {
+		w.write(1+further.count, smallCountBits)
+		w.write(uint32(len(e.views[1+j].table)), countBits)
+		for i := range 1 + further.count {
+			writeView(w, &e.views[e.position(uint32(j), i)])
 		}
 	}
-	w.write(uint32(len(e.trees)), countBits)
+	w.write(uint32(len(e.groves)), smallCountBits)
+	for _, g := range e.groves {
+		w.write(g.lacks, countBits)
+		w.write(uint32(len(g.trees)), countBits)
+	}
 }
 
 func writeScaling(w *bitWriter, s scaling) {

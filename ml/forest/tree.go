@@ -39,37 +39,47 @@ type cursor struct{ node, row uint32 }
 type walk struct {
 	nodes    []node
 	keys     []key
-	words    []key // by row: the word of the last node passed
+	words    []key // by row: the word of the last node reached
+	cursors  []cursor
 	width    uint32
 	viewBits uint32
 }
 
-// stepsPerDescent weighs the steps wasted on leaves against the cost of
-// dropping the cursors that have arrived.
-const stepsPerDescent = 2
+const (
+	// stepsPerDescent weighs the steps wasted on leaves against the cost of
+	// dropping the cursors that have arrived.
+	stepsPerDescent = 4
+	// abreast is how many cursors the assembly steps together.
+	abreast = 4
+)
 
-// finish takes every cursor to its leaf. Moving all rows a little at a time,
-// rather than each all the way, lets their cache misses overlap.
-func (w *walk) finish(cursors []cursor) {
-	for len(cursors) > 0 {
-		cursors = cursors[:descend(w, cursors)]
+// finish takes rows from the root to their leaves. Moving all of them a little
+// at a time, rather than each all the way, lets their cache misses overlap.
+func (w *walk) finish(rows []cursor) {
+	// The last group may reach past the live cursors. Whatever lies there must
+	// be a place in this tree: spent cursors are, and so is this padding.
+	w.cursors = append(append(w.cursors[:0], rows...), make([]cursor, abreast)...)
+	for live := len(rows); live > 0; {
+		live = descend(w, w.cursors[:live])
 	}
 }
 
-// descendGo steps each cursor down, moves those that have not passed a leaf to
-// the front, and returns their number.
+// descendGo steps each cursor down, moves those that are not at a leaf to the
+// front, and returns their number.
 func descendGo(w *walk, cursors []cursor) int {
-	kept, shift := 0, w.viewBits%32
-	for _, c := range cursors {
-		var view uint32
-		for range stepsPerDescent {
-			n := w.nodes[c.node]
-			view = n.link & (1<<shift - 1)
-			c.node = n.link>>shift + uint32(n.word-w.keys[c.row*w.width+view])>>31
-			w.words[c.row] = n.word
+	nodes, keys, shift := w.nodes, w.keys, w.viewBits%32
+	mask := uint32(1)<<shift - 1
+	for range stepsPerDescent {
+		for i, c := range cursors {
+			n := nodes[c.node]
+			cursors[i].node = n.link>>shift + uint32(n.word-keys[c.row*w.width+n.link&mask])>>31
 		}
-		cursors[kept] = c
-		kept += int(-view >> 31)
+	}
+	kept := 0
+	for _, c := range cursors {
+		n := nodes[c.node]
+		w.words[c.row], cursors[kept] = n.word, c
+		kept += int(-(n.link & mask) >> 31)
 	}
 	return kept
 }

@@ -17,7 +17,6 @@ type view struct {
 	scaling        // for a number
 	table    []key // for a category, by code
 	missing  key
-	leads    bool // whether this is its feature's first view
 	standIns [standIns]key
 }
 
@@ -43,23 +42,36 @@ func numericViews(values []float64) []view {
 	return []view{{scaling: s}, {scaling: scaling{s.offset, -s.factor}}}
 }
 
-// A span is the positions of one feature's views in a row of keys.
+// A span is the positions of a feature's further views in a row of keys.
 type span struct{ first, count uint32 }
 
-// An encoder turns rows into keys. Position 0 of every row holds missingKey,
-// for leaves to compare with; views[0] only keeps its place.
+// An encoder turns rows into keys. Position 0 of a row holds missingKey, for
+// leaves to compare with. Then come the features' first views, which keep all
+// of a feature's values apart, and then their further views.
 type encoder struct {
-	features []span
-	views    []view
+	further []span // by feature
+	views   []view // by position
 }
 
-func (e *encoder) add(views []view) {
-	if e.views == nil {
-		e.views = make([]view, 1)
+func newEncoder(features [][]view) encoder {
+	e := encoder{views: make([]view, 1+len(features))}
+	for j, views := range features {
+		e.views[1+j] = views[0]
+		e.further = append(e.further, span{uint32(len(e.views)), uint32(len(views) - 1)})
+		e.views = append(e.views, views[1:]...)
 	}
-	views[0].leads = true
-	e.features = append(e.features, span{uint32(len(e.views)), uint32(len(views))})
-	e.views = append(e.views, views...)
+	return e
+}
+
+func (e *encoder) features() int { return len(e.further) }
+
+// position returns where a feature's i-th view is in a row.
+func (e *encoder) position(feature, i uint32) uint32 {
+	position := e.further[feature].first + i - 1
+	if i == 0 {
+		position = 1 + feature
+	}
+	return position
 }
 
 // width is the number of keys in a row.
@@ -81,9 +93,10 @@ func (e *encoder) encode(keys []key, x []Column, first int) []gap {
 	width := e.width()
 	rows := len(keys) / width
 	for from := 0; from < rows; from += encodeRows {
-		for j, feature := range e.features {
+		for j, further := range e.further {
 			values := x[j].Values[first+from : first+min(from+encodeRows, rows)]
-			for position := feature.first; position < feature.first+feature.count; position++ {
+			for nth := range 1 + further.count {
+				position := e.position(uint32(j), nth)
 				v, at := &e.views[position], from*width+int(position)
 				for i, value := range values {
 					k := v.key(value)

@@ -31,13 +31,14 @@ type votes struct {
 	// leaves and of their squares, in classification each class's shares.
 	sums    []float64
 	stride  int
-	trees   []int32 // how many voted
-	unknown []int32 // how many features took stand-ins
+	trees   []int32     // how many voted
+	unknown []int32     // how many features were unknown
+	leaves  [][]float64 // the value of each leaf, if asked for
 }
 
 func (e *ensemble) newVotes(rows int) *votes {
 	stride := max(2, e.classes)
-	return &votes{make([]float64, rows*stride), stride, make([]int32, rows), make([]int32, rows)}
+	return &votes{sums: make([]float64, rows*stride), stride: stride, trees: make([]int32, rows), unknown: make([]int32, rows)}
 }
 
 // A poll takes one block of rows through the trees.
@@ -46,7 +47,6 @@ type poll struct {
 	classes int
 	sums    []float64
 	voters  []cursor // the rows that the next tree votes on, at its root
-	cursors []cursor
 }
 
 func (e *ensemble) newPoll(keys []key, v *votes, from, to int) *poll {
@@ -60,8 +60,7 @@ func (e *ensemble) newPoll(keys []key, v *votes, from, to int) *poll {
 
 func (p *poll) ask(t *tree) {
 	p.nodes = t.nodes
-	p.cursors = append(p.cursors[:0], p.voters...)
-	p.finish(p.cursors)
+	p.finish(p.voters)
 	words, sums, classes := p.words, p.sums, p.classes
 	if classes == 0 {
 		for _, c := range p.voters {
@@ -84,74 +83,62 @@ func (p *poll) ask(t *tree) {
 }
 
 // vote takes every row of x down every tree.
-func (e *ensemble) vote(ctx context.Context, x []Column) (*votes, error) {
-	if len(e.trees) == 0 {
+func (e *ensemble) vote(ctx context.Context, x []Column, keepLeaves bool) (*votes, error) {
+	if len(e.groves) == 0 {
 		return nil, errNotFitted
 	}
-	if len(x) != len(e.features) {
-		return nil, fmt.Errorf("forest: %d features, but the model was fitted on %d", len(x), len(e.features))
+	if len(x) != e.features() {
+		return nil, fmt.Errorf("forest: %d features, but the model was fitted on %d", len(x), e.features())
 	}
 	rows, err := countRows(x)
 	if err != nil {
 		return nil, err
 	}
-	v, width := e.newVotes(rows), e.width()
-	inBlocks(rows, width, func(from, to int) {
-		p := e.newPoll(make([]key, (to-from)*width), v, from, to)
-		gaps := e.encode(p.keys, x, from)
-		for _, g := range gaps {
-			if e.views[g.view].leads {
-				v.unknown[from+int(g.row)]++
+	v := e.newVotes(rows)
+	if keepLeaves {
+		v.leaves = make([][]float64, rows)
+	}
+	inBlocks(rows, e.width(), func(from, to int) { e.voteBlock(ctx, x, v, from, to) })
+	return v, ctx.Err()
+}
+
+func (e *ensemble) voteBlock(ctx context.Context, x []Column, v *votes, from, to int) {
+	p := e.newPoll(make([]key, (to-from)*e.width()), v, from, to)
+	gaps := e.encode(p.keys, x, from)
+	for _, g := range gaps {
+		if int(g.view) <= e.features() {
+			v.unknown[from+int(g.row)]++
+		}
+	}
+	assigned := e.assignGroves(to-from, gaps)
+	for nth, grove := range e.groves {
+		p.voters = p.voters[:0]
+		for row, own := range assigned {
+			if int(own) == nth {
+				p.voters = append(p.voters, cursor{row: uint32(row)})
+				v.trees[from+row] = int32(len(grove.trees))
 			}
 		}
-		for i := range p.voters {
-			p.voters[i].row = uint32(i)
-			v.trees[from+i] = int32(len(e.trees))
-		}
-		for i := 0; i < len(e.trees) && ctx.Err() == nil; i++ {
+		for i := 0; i < len(grove.trees) && len(p.voters) > 0 && ctx.Err() == nil; i++ {
 			for _, g := range gaps {
 				p.keys[g.row*p.width+g.view] = e.views[g.view].standIns[i%standIns]
 			}
-			p.ask(&e.trees[i])
-		}
-	})
-	return v, ctx.Err()
-}
-
-// voteOutOfBag takes each training row down the trees that did not draw it.
-func (e *ensemble) voteOutOfBag(ctx context.Context, keys []key, bags []bag) (*votes, error) {
-	width := e.width()
-	rows := len(keys) / width
-	v := e.newVotes(rows)
-	inBlocks(rows, width, func(from, to int) {
-		p := e.newPoll(keys[from*width:to*width], v, from, to)
-		for i := 0; i < len(e.trees) && ctx.Err() == nil; i++ {
-			voters, kept := p.voters[:to-from], 0
-			for row := from; row < to; row++ {
-				out := 1 - bags[i].holds(row)
-				voters[kept].row = uint32(row - from)
-				kept += int(out)
-				v.trees[row] += int32(out)
+			p.ask(&grove.trees[i])
+			if v.leaves != nil {
+				p.keepLeaves(v.leaves[from:to], len(grove.trees))
 			}
-			p.voters = voters[:kept]
-			p.ask(&e.trees[i])
 		}
-	})
-	return v, ctx.Err()
+	}
 }
 
-// OutOfBag holds what the forest predicts for its training rows, each by the
-// trees that did not draw it. It flatters a model whose rows come in groups or
-// runs of near copies; hold out whole groups for those.
-type OutOfBag[P Estimate | Verdict] struct {
-	// Rows lists the rows that some tree left out: all of them, unless the
-	// trees or the rows are very few.
-	Rows []int
-	// Predictions has one entry for each of Rows.
-	Predictions []P
-	// Error is the root mean squared error in regression, and the share of
-	// wrong classes in classification. It is 0 if Rows is empty.
-	Error float64
+// keepLeaves appends the values of the leaves last reached, of so many trees in all.
+func (p *poll) keepLeaves(leaves [][]float64, trees int) {
+	for _, c := range p.voters {
+		if leaves[c.row] == nil {
+			leaves[c.row] = make([]float64, 0, trees)
+		}
+		leaves[c.row] = append(leaves[c.row], wordValue(p.words[c.row]))
+	}
 }
 
 // collect reads the prediction of every row that got a vote.
@@ -163,19 +150,4 @@ func collect[P Estimate | Verdict](v *votes, read func(v *votes, row int) P) []P
 		}
 	}
 	return predictions
-}
-
-// outOfBag gathers out-of-bag votes and scores them against the targets.
-func outOfBag[P Estimate | Verdict, T float64 | int](v *votes, read func(*votes, int) P, y []T, loss func([]P, []T) float64) OutOfBag[P] {
-	out := OutOfBag[P]{Rows: make([]int, 0, len(y)), Predictions: collect(v, read)}
-	truth := make([]T, 0, len(y))
-	for row, trees := range v.trees {
-		if trees > 0 {
-			out.Rows, truth = append(out.Rows, row), append(truth, y[row])
-		}
-	}
-	if len(truth) > 0 {
-		out.Error = loss(out.Predictions, truth)
-	}
-	return out
 }

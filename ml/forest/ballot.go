@@ -1,0 +1,49 @@
+package forest
+
+import (
+	"context"
+	"slices"
+)
+
+// Ballot is an estimate together with what each tree predicted.
+type Ballot struct {
+	Estimate
+	// Trees holds the trees' predictions in ascending order.
+	Trees []float64
+}
+
+// Ballots is [Regressor.Predict] with every tree's prediction kept. That takes
+// eight bytes for each row and tree, so pass a large table in parts.
+func (r *Regressor) Ballots(ctx context.Context, x []Column) ([]Ballot, error) {
+	v, err := r.ensemble.vote(ctx, x, true)
+	if err != nil {
+		return nil, err
+	}
+	ballots := make([]Ballot, len(v.leaves))
+	inBlocks(len(ballots), 1, func(from, to int) {
+		for row := from; row < to; row++ {
+			trees := v.leaves[row]
+			for i, leaf := range trees {
+				trees[i] = r.ensemble.target.invert(leaf)
+			}
+			slices.Sort(trees)
+			ballots[row] = Ballot{r.estimate(v, row), trees}
+		}
+	})
+	return ballots, nil
+}
+
+// Median returns the median of the trees' predictions. Where the target jumps
+// between regimes the mean falls between them, and the median has the smaller
+// absolute error.
+func (b Ballot) Median() float64 {
+	n := len(b.Trees)
+	return (b.Trees[(n-1)/2] + b.Trees[n/2]) / 2
+}
+
+// Share returns the share of the trees that predict at least low and less than high.
+func (b Ballot) Share(low, high float64) float64 {
+	from, _ := slices.BinarySearch(b.Trees, low)
+	to, _ := slices.BinarySearch(b.Trees, high)
+	return float64(max(0, to-from)) / float64(len(b.Trees))
+}
