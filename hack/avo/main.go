@@ -13,6 +13,9 @@ func main() {
 	nearest(width{name: "AVX2", bytes: 32, vector: build.YMM, zero: zeroAVX2, relabel: relabelAVX2})
 	nearest(width{name: "AVX512", bytes: 64, vector: build.ZMM, zero: zeroAVX512, relabel: relabelAVX512})
 	due()
+	narrow()
+	squares()
+	accumulate()
 	build.Generate()
 }
 
@@ -56,9 +59,31 @@ func copyOf(r reg.Register) reg.Register {
 	return c
 }
 
-// constant declares a read-only 32-bit value.
+// constant declares a read-only value.
 func constant(name string, value operand.Constant) operand.Mem {
 	m := build.GLOBL(name, build.RODATA|build.NOPTR)
 	build.DATA(0, value)
 	return m
+}
+
+func length(slice string) reg.Register { return build.Load(build.Param(slice).Len(), build.GP64()) }
+
+func integer(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
+func counter() reg.Register {
+	i := build.GP64()
+	build.XORQ(i, i)
+	return i
+}
+
+// loop writes "for ; i < end; i += step { body }".
+func loop(name string, i, end reg.Register, step uint8, body func()) {
+	build.CMPQ(i, end)
+	build.JGE(operand.LabelRef(name + "Done"))
+	build.Label(name)
+	body()
+	build.ADDQ(operand.U8(step), i)
+	build.CMPQ(i, end)
+	build.JLT(operand.LabelRef(name))
+	build.Label(name + "Done")
 }

@@ -32,17 +32,15 @@ func nearest(w width) {
 	build.TEXT("nearest"+w.name, build.NOSPLIT,
 		"func(points, centroids, tile []float32, rows, labels []int32, gaps []float32, cols, k int, shrink float32)")
 	build.Pragma("noescape")
-	s := search{width: w, tile: base("tile"), stride: build.Load(build.Param("cols"), build.GP64())}
+	s := search{width: w, tile: base("tile"), stride: integer("cols")}
 	build.SHLQ(operand.U8(2), s.stride)
-	done := build.GP64()
-	build.XORQ(done, done)
-
+	done := counter()
 	build.Label("group")
 	s.transpose(done)
 	s.rank()
 	s.report(done)
 	build.ADDQ(operand.U8(group), done)
-	build.CMPQ(done, build.Load(build.Param("rows").Len(), build.GP64()))
+	build.CMPQ(done, length("rows"))
 	build.JLT(operand.LabelRef("group"))
 	build.VZEROUPPER()
 	build.RET()
@@ -60,8 +58,7 @@ func (s search) transpose(done reg.Register) {
 			build.IMULQ(s.stride, rows[i])
 			build.ADDQ(points, rows[i])
 		}
-		to, offset := copyOf(s.tile), build.GP64()
-		build.XORQ(offset, offset)
+		to, offset := copyOf(s.tile), counter()
 		label := "transpose" + strconv.Itoa(eighth)
 		build.Label(label)
 		var v [4]reg.VecVirtual
@@ -101,7 +98,7 @@ func (s search) rank() {
 		build.VMOVUPS(farthest, at(s.tile, secondLine+offset))
 		build.VMOVUPS(label, at(s.tile, labelLine+offset))
 	}
-	centroid, left := base("centroids"), build.Load(build.Param("k"), build.GP64())
+	centroid, left := base("centroids"), integer("k")
 
 	build.Label("pair")
 	squares := s.measure(centroid)

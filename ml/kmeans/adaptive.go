@@ -59,6 +59,14 @@ func Adaptive(ctx context.Context, points *Points, growth Growth, options Option
 	}
 	if len(elbow) != len(r.means) {
 		r.restart(elbow)
+		if _, err := r.converge(ctx, r.table.Rows); err != nil {
+			return nil, err
+		}
+	}
+	if growth.Split != StdDev {
+		if err := r.exchange(ctx, r.table.Rows/settled); err != nil {
+			return nil, err
+		}
 	}
 	converged, err := r.converge(ctx, 0)
 	if err != nil {
@@ -90,7 +98,10 @@ func (r *run) grow(ctx context.Context, growth Growth) (curve []Step, elbow []fl
 		if k == growth.MaxClusters || flat == flatSteps || step.Inertia == 0 {
 			return curve, elbow, nil
 		}
-		r.split(r.loosest(growth.Split))
-		negligible = r.table.Rows / settled
+		sibling := r.split(r.loosest(growth.Split))
+		r.place(append(r.means, sibling...))
+		if negligible = r.table.Rows / settled; k+1 == growth.MaxClusters {
+			negligible = 0
+		}
 	}
 }

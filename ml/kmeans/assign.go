@@ -45,13 +45,8 @@ func (r *run) assignOnDevice() (int, error) {
 
 // settle applies a kernel's answers to the rows in the member's batch, and returns how many moved.
 func (r *run) settle(m *member, labels []int32, gaps []float32) (moved int) {
-	rows := m.batch.Rows
-	labels, gaps = labels[:len(rows)], gaps[:len(rows)]
-	for i := 0; ; i++ {
-		if i += r.renew(rows[i:], labels[i:], gaps[i:]); i == len(rows) {
-			return moved
-		}
-		row, label := int(rows[i]), labels[i]
+	for _, i := range r.renew(m.picks, m.batch.Rows, labels, gaps) {
+		row, label := int(m.batch.Rows[i]), labels[i]
 		if gaps[i] <= kernel.Doubt {
 			label, r.expiries[row] = r.centroids.Closest(r.table.Row(row)), 0
 		}
@@ -60,29 +55,54 @@ func (r *run) settle(m *member, labels []int32, gaps []float32) (moved int) {
 			moved++
 		}
 	}
+	r.flush(m)
+	return moved
 }
 
-// renew sets expiries up to the first row that may move, and returns its
-// position. It is apart from settle because a loop without calls stays in registers.
-func (r *run) renew(rows, labels []int32, gaps []float32) int {
+// renew sets the expiries of rows, and returns the positions of those that may
+// move. It is the hottest loop outside the kernel, so it has no branch to mispredict.
+//
+//go:noinline
+func (r *run) renew(suspects, rows, labels []int32, gaps []float32) []int32 {
 	labels, gaps = labels[:len(rows)], gaps[:len(rows)]
 	current, expiries, early := r.labels, r.expiries[:len(r.labels)], r.early
+	n := 0
 	for i, row := range rows {
 		label, gap := labels[i], gaps[i]
 		expiries[row] = gap + early[label]
-		if label != current[row] || gap <= kernel.Doubt {
-			return i
-		}
+		suspects[n] = int32(i)
+		n += count(label != current[row]) | count(gap <= kernel.Doubt)
 	}
-	return len(rows)
+	return suspects[:n]
 }
 
-// move relabels a row and records that in the member's tally.
-func (r *run) move(m *member, row int, to int32) {
-	x, weight := r.table.Row(row), r.weight(row)
-	if from := r.labels[row]; from != unassigned {
-		r.scales.add(r.entry(m.tally, int(from)), x, weight, -1)
+func count(condition bool) int {
+	if condition {
+		return 1
 	}
-	r.scales.add(r.entry(m.tally, int(to)), x, weight, 1)
+	return 0
+}
+
+// move relabels a row. The member's tally is up to date only after flush.
+func (r *run) move(m *member, row int, to int32) {
+	weight := r.weight(row)
+	if from := r.labels[row]; from != unassigned {
+		r.book(m, row, int(from), -1, -weight)
+	}
+	r.book(m, row, int(to), 1, weight)
 	r.labels[row] = to
+}
+
+// book counts a row into cluster c, or out of it when size and weight are negative.
+func (r *run) book(m *member, row, c int, size int64, weight float64) {
+	at := c * (tallySums + r.table.Cols)
+	entry := m.tally[at : at+tallySums]
+	entry[tallySize] += size
+	entry[tallyWeight] += int64(weight * r.scales.weight)
+	entry[tallyVersion]++
+	m.terms.Add(row, at+tallySums, weight)
+}
+
+func (r *run) flush(m *member) {
+	r.engine.form.Accumulate(m.tally, &r.table, r.scales.columns, &m.terms)
 }

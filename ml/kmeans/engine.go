@@ -51,7 +51,7 @@ type Engine struct {
 
 type engine struct {
 	Engine
-	form   kernel.Form
+	form   *kernel.Form
 	device cuda.Device // nil on the CPU
 }
 

@@ -52,13 +52,13 @@ func NewPoints(x mat.Matrix) (*Points, error) {
 	for j := range cols {
 		p.centre[j] = typical(rows, func(i int) float64 { return dense.At(i, j) })
 	}
-	cuts := fixedBlocks(rows)
+	form, _ := kernel.Best() // A run reports failed self-checks.
+	raw, cuts := dense.RawMatrix(), fixedBlocks(rows)
 	masses := make([][]float64, cuts.count())
 	parallel.For(parallel.Workers(rows*cols>>16), len(masses), func(_, block int) {
 		masses[block] = unshared[float64](cols)
-		for i, end := cuts.span(block); i < end; i++ {
-			narrow(p.table.Row(i), dense.RawRowView(i), p.centre, masses[block])
-		}
+		first, end := cuts.span(block)
+		form.Narrow(&p.table, first, end, raw.Data, raw.Stride, p.centre, masses[block])
 	})
 	for _, mass := range masses {
 		floats.Add(p.mass, mass)
@@ -69,16 +69,6 @@ func NewPoints(x mat.Matrix) (*Points, error) {
 		}
 	}
 	return p, nil
-}
-
-// narrow stores row - centre in float32, and adds its magnitudes to mass.
-func narrow(to []float32, row, centre, mass []float64) {
-	to, centre, mass = to[:len(row)], centre[:len(row)], mass[:len(row)]
-	for j, v := range row {
-		v -= centre[j]
-		mass[j] += max(v, -v)
-		to[j] = float32(v)
-	}
 }
 
 // PointsFromColumns builds points one column at a time. It calls column once
@@ -141,7 +131,7 @@ func columnError(j int, values []float64) error {
 }
 
 func cellError(i, j int, v float64) error {
-	return fmt.Errorf("kmeans: row %d, column %d is %v; drop or fill such gaps first", i, j, v)
+	return fmt.Errorf("kmeans: row %d, column %d is %v, which cannot be clustered; drop or fill it first", i, j, v)
 }
 
 // WithWeights returns the same rows, each counting as often as its weight

@@ -2,6 +2,7 @@ package kmeans
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -40,6 +41,52 @@ type Step struct {
 	Clusters int
 	Inertia  float64
 	RMSSD    float64
+}
+
+// strands is how many partial sums each cluster has, so that successive rows do not wait on one addition.
+const strands = 4
+
+// measure brings each cluster's sum of squares up to date and returns their total.
+func (r *run) measure() (inertia float64) {
+	stale := make([]bool, len(r.clusters))
+	for c := range r.clusters {
+		if cl := &r.clusters[c]; cl.measured != cl.version {
+			stale[c], cl.measured, cl.squares = true, cl.version, 0
+		}
+	}
+	if slices.Contains(stale, true) {
+		cuts := fixedBlocks(r.table.Rows)
+		partials := make([][]float64, cuts.count())
+		r.crew.For(len(partials), func(member, block int) {
+			partials[block] = unshared[float64](strands * len(stale))
+			for first, end := cuts.span(block); first < end; first += r.pieces.size {
+				r.addSquares(r.members[member], partials[block], stale, first, min(end, first+r.pieces.size))
+			}
+		})
+		for _, squares := range partials {
+			for at, v := range squares {
+				r.clusters[at/strands].squares += v
+			}
+		}
+	}
+	for _, cl := range r.clusters {
+		inertia += cl.squares
+	}
+	return inertia
+}
+
+// addSquares adds the weighted squares of rows [first, end) to the sums of the stale clusters.
+func (r *run) addSquares(m *member, sums []float64, stale []bool, first, end int) {
+	rows, n := m.picks, 0
+	for i, c := range r.labels[first:end] {
+		rows[n] = int32(first + i)
+		n += count(stale[c])
+	}
+	r.engine.form.Squares(m.squares, &r.table, r.means, rows[:n], r.labels)
+	labels, squares := r.labels, m.squares[:n]
+	for i, row := range rows[:n] {
+		sums[strands*int(labels[row])+int(uint32(row)%strands)] += float64(r.weight(int(row)) * squares[i])
+	}
 }
 
 // step measures the current partition.

@@ -61,9 +61,12 @@ type cluster struct {
 
 // member is what one thread owns.
 type member struct {
-	batch *kernel.Batch
-	tally []int64
-	_     [96]byte
+	batch   *kernel.Batch
+	picks   []int32
+	squares []float64
+	terms   kernel.Terms
+	tally   []int64
+	_       [64]byte // keeps the next member off these cache lines
 }
 
 // newRun prepares for up to k clusters. The caller must call close.
@@ -90,7 +93,12 @@ func newRun(points *Points, k int, options Options) (*run, error) {
 		expiries: make([]float32, rows),
 	}
 	for range threads {
-		r.members = append(r.members, &member{batch: kernel.NewBatch(r.pieces.size, cols)})
+		r.members = append(r.members, &member{
+			batch:   kernel.NewBatch(r.pieces.size, cols),
+			picks:   make([]int32, r.pieces.size),
+			squares: make([]float64, r.pieces.size),
+			terms:   kernel.NewTerms(2 * r.pieces.size),
+		})
 	}
 	return r, nil
 }
@@ -228,6 +236,7 @@ func (r *run) refill() (moved bool) {
 			break
 		}
 		r.move(r.members[0], row, int32(c))
+		r.flush(r.members[0])
 		r.expiries[row], moved = 0, true
 	}
 	return moved
@@ -259,36 +268,4 @@ func (r *run) farthest() (row int, ok bool) {
 		}
 	}
 	return best.row, best.mixed
-}
-
-// measure brings each cluster's sum of squares up to date and returns their total.
-func (r *run) measure() (inertia float64) {
-	stale := make([]bool, len(r.clusters))
-	for c := range r.clusters {
-		if cl := &r.clusters[c]; cl.measured != cl.version {
-			stale[c], cl.measured, cl.squares = true, cl.version, 0
-		}
-	}
-	if slices.Contains(stale, true) {
-		cuts := fixedBlocks(r.table.Rows)
-		partials := make([][]float64, cuts.count())
-		r.crew.For(len(partials), func(_, block int) {
-			squares := unshared[float64](len(stale))
-			for i, end := cuts.span(block); i < end; i++ {
-				if c := int(r.labels[i]); stale[c] {
-					squares[c] += float64(r.weight(i) * kernel.SquaredDistance(r.table.Row(i), r.mean(c)))
-				}
-			}
-			partials[block] = squares
-		})
-		for _, squares := range partials {
-			for c, v := range squares {
-				r.clusters[c].squares += v
-			}
-		}
-	}
-	for _, cl := range r.clusters {
-		inertia += cl.squares
-	}
-	return inertia
 }

@@ -38,18 +38,18 @@ func (r *run) loosest(rule SplitRule) int {
 	return best
 }
 
-// split replaces centroid c by two on its cluster's principal axis, at ±σ√(2/π),
-// which is where the halves of a normal distribution have their means.
-func (r *run) split(c int) {
+// split moves mean c along its cluster's principal axis and returns its mirror
+// image. They lie at ±σ√(2/π), the means of the halves of a normal distribution.
+func (r *run) split(c int) (sibling []float64) {
 	axis, variance := principalAxis(r.offsets(c))
 	reach := math.Sqrt(2 * variance / math.Pi)
-	means, old := r.means, r.mean(c)
-	sibling := make([]float64, len(old))
+	old := r.mean(c)
+	sibling = make([]float64, len(old))
 	for j, v := range axis {
 		shift := float64(reach * v)
 		old[j], sibling[j] = old[j]-shift, old[j]+shift
 	}
-	r.place(append(means, sibling...))
+	return sibling
 }
 
 // offset is a row less its centroid.
@@ -65,11 +65,7 @@ func (r *run) offsets(c int) []offset {
 	rows := make([]int, 0, axisSample)
 	wait := stride
 	for i, label := range r.labels {
-		var member int
-		if int(label) == c {
-			member = 1
-		}
-		if wait -= member; wait == 0 {
+		if wait -= count(int(label) == c); wait == 0 {
 			rows, wait = append(rows, i), stride
 		}
 	}

@@ -35,18 +35,6 @@ func fill62(total float64) float64 {
 	return math.Ldexp(1, 62-exponent)
 }
 
-// add counts a row into a cluster's entry, or out of it when sign is -1.
-func (s *scales) add(entry []int64, row []float32, weight float64, sign int64) {
-	weight *= float64(sign)
-	entry[tallySize] += sign
-	entry[tallyWeight] += int64(weight * s.weight)
-	entry[tallyVersion]++
-	sums, columns := entry[tallySums:][:len(row)], s.columns[:len(row)]
-	for j, v := range row {
-		sums[j] += int64(float64(v) * columns[j] * weight)
-	}
-}
-
 // mean writes the centroid of a non-empty entry, and returns its weight.
 func (s *scales) mean(centroid []float64, entry []int64) (weight float64) {
 	weight = float64(entry[tallyWeight]) / s.weight

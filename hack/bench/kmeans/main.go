@@ -12,6 +12,7 @@ import (
 	"log"
 	"math"
 	"os"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -47,6 +48,8 @@ func main() {
 	}
 	x, best := read(*data, *cols), report{Seconds: math.Inf(1)}
 	for range *runs {
+		// Frees the last run's memory, as Python does for the peers.
+		runtime.GC()
 		began, spent := time.Now(), cpuTime()
 		points, err := kmeans.NewPoints(x)
 		check(err)

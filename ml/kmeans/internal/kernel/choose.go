@@ -4,15 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"sync"
 )
 
 // Best returns the widest form that the processor has and that passes a
 // self-check. The form is always usable; the error names wider ones that failed.
-var Best = sync.OnceValues(func() (Form, error) { return choose(vectorForms()) })
+var Best = sync.OnceValues(func() (*Form, error) { return choose(vectorForms()) })
 
-func choose(forms []Form) (Form, error) {
+func choose(forms []*Form) (*Form, error) {
 	var failures error
 	for _, form := range forms {
 		err := form.check()
@@ -25,7 +26,7 @@ func choose(forms []Form) (Form, error) {
 }
 
 // check compares f with the portable form, on sizes that reach every remainder case.
-func (f Form) check() error {
+func (f *Form) check() error {
 	const rows, cols, k = 2*Group + 5, 7, 5
 	points, centroids := waves(rows, cols, 1), waves(k, cols, 2)
 	got, want := NewBatch(rows, cols), NewBatch(rows, cols)
@@ -40,7 +41,41 @@ func (f Form) check() error {
 	if !slices.Equal(got.Rows, want.Rows) {
 		return errors.New("it selects the wrong rows")
 	}
+	if !reflect.DeepEqual(f.tryRowwise(&points, got.Labels, k), Portable.tryRowwise(&points, got.Labels, k)) {
+		return errors.New("its sums along rows are wrong")
+	}
 	return nil
+}
+
+type rowwiseResults struct {
+	narrowed      Table
+	mass, squares []float64
+	sums          []int64
+}
+
+// tryRowwise runs each operation along rows once, on points labelled below k.
+func (f *Form) tryRowwise(points *Table, labels []int32, k int) rowwiseResults {
+	rows, cols := points.Rows, points.Cols
+	r := rowwiseResults{NewTable(rows, cols), make([]float64, cols), make([]float64, rows), make([]int64, k*cols)}
+	wide := make([]float64, max(rows, k)*cols)
+	for i, v := range points.Values() {
+		wide[i] = float64(v) / 3
+	}
+	f.Narrow(&r.narrowed, 0, rows, wide, cols, wide, r.mass)
+
+	all := NewBatch(rows, cols)
+	all.SelectAll(0, rows)
+	f.Squares(r.squares, points, wide, all.Rows, labels)
+
+	terms, scales := NewTerms(rows), make([]float64, cols)
+	for j, mass := range r.mass {
+		scales[j] = math.Ldexp(1, 50-j%8*7) / (1 + mass + math.Abs(wide[j]))
+	}
+	for i, label := range labels {
+		terms.Add(i, int(label)*cols, float64(i%7)-2.5)
+	}
+	f.Accumulate(r.sums, points, scales, &terms)
+	return r
 }
 
 func waves(rows, cols int, pitch float64) Table {

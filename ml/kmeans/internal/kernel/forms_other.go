@@ -1,5 +1,5 @@
-//go:build purego || !amd64
+//go:build purego || !(amd64 || arm64)
 
 package kernel
 
-func vectorForms() []Form { return nil }
+func vectorForms() []*Form { return nil }

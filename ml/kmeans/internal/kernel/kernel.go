@@ -7,7 +7,7 @@
 // asking Closest about the rest, a caller gets the same labels from every form.
 package kernel
 
-// Group is how many rows a vector form handles at once.
+// Group is the most rows that a vector form handles at once.
 const Group = 32
 
 // Doubt is the gap up to which a label is not certain. It is above zero to
@@ -24,6 +24,7 @@ type Form struct {
 	Name    string
 	nearest func(points, centroids, tile []float32, rows, labels []int32, gaps []float32, cols, k int, shrink float32)
 	due     func(expiries, clocks []float32, labels, rows []int32, first int32) int
+	rowwise
 }
 
 // Batch is one goroutine's list of rows to search for, and the answers.
@@ -33,6 +34,8 @@ type Batch struct {
 	Gaps   []float32
 	// tile holds one group's columns, then its best and second-best squares and its labels.
 	tile []float32
+	// clocks pads a short list to the length that a vector form keeps in registers.
+	clocks [16]float32
 }
 
 // NewBatch returns an empty batch with room for the given number of rows.
@@ -57,8 +60,12 @@ func (b *Batch) SelectAll(first, end int) {
 
 // SelectDue lists the rows i in [first, end) with expiries[i] <= clocks[labels[i]].
 // Every label must index clocks.
-func (f Form) SelectDue(b *Batch, first, end int, expiries, clocks []float32, labels []int32) {
+func (f *Form) SelectDue(b *Batch, first, end int, expiries, clocks []float32, labels []int32) {
 	rows := b.Rows[:end-first]
+	if len(clocks) < len(b.clocks) {
+		copy(b.clocks[:], clocks)
+		clocks = b.clocks[:]
+	}
 	whole := end - (end-first)%Group
 	n := f.due(expiries[first:whole], clocks, labels[first:whole], rows, int32(first))
 	n += duePortable(expiries[whole:end], clocks, labels[whole:end], rows[n:], int32(whole))
@@ -66,7 +73,7 @@ func (f Form) SelectDue(b *Batch, first, end int, expiries, clocks []float32, la
 }
 
 // Nearest fills in the label and the gap of each listed row of points.
-func (f Form) Nearest(b *Batch, points, centroids *Table) {
+func (f *Form) Nearest(b *Batch, points, centroids *Table) {
 	n := len(b.Rows)
 	b.Labels, b.Gaps = b.Labels[:n], b.Gaps[:n]
 	if n == 0 {

@@ -3,7 +3,7 @@ package kernel
 import "math"
 
 // Portable is the form in plain Go.
-var Portable = Form{Name: "portable", nearest: nearestPortable, due: duePortable}
+var Portable = &Form{Name: "portable", nearest: nearestPortable, due: duePortable, rowwise: rowwisePortable}
 
 // podium holds the two least squared distances as bits, which order like the
 // numbers do and let the compiler avoid branches.

@@ -27,24 +27,6 @@ func (t *Table) Row(i int) []float32 { return t.values[i*t.Cols:][:t.Cols] }
 // Values returns all rows end to end, without copying them.
 func (t *Table) Values() []float32 { return t.values[:t.Rows*t.Cols] }
 
-// SquaredDistance returns |x-y|², computed in float64. The conversion of each
-// square forbids fusing, so every architecture gives the same bits.
-func SquaredDistance[X, Y float32 | float64](x []X, y []Y) float64 {
-	y = y[:len(x)]
-	var even, odd float64
-	j := 1
-	for ; j < len(x); j += 2 {
-		a, b := float64(x[j-1])-float64(y[j-1]), float64(x[j])-float64(y[j])
-		even += float64(a * a)
-		odd += float64(b * b)
-	}
-	if j == len(x) {
-		a := float64(x[j-1]) - float64(y[j-1])
-		even += float64(a * a)
-	}
-	return even + odd
-}
-
 // Closest returns the row of t nearest to x by SquaredDistance, the first one
 // in a tie. It defines the right answer for every form of the kernel.
 func (t *Table) Closest(x []float32) int32 {

@@ -12,3 +12,12 @@ func nearestAVX512(points []float32, centroids []float32, tile []float32, rows [
 
 //go:noescape
 func dueAVX2(expiries []float32, clocks []float32, labels []int32, rows []int32, first int32) int
+
+//go:noescape
+func narrowAVX2(to []float32, from []float64, centre []float64, mass []float64, rows int, stride int)
+
+//go:noescape
+func squaresAVX2(squares []float64, points []float32, means []float64, rows []int32, labels []int32, cols int)
+
+//go:noescape
+func accumulateAVX2(sums []int64, points []float32, scales []float64, rows []int, offsets []int, weights []float64)

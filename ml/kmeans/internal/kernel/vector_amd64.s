@@ -1012,9 +1012,6 @@ DATA setBits<>+2032(SB)/8, $0x0007060504030201
 DATA setBits<>+2040(SB)/8, $0x0706050403020100
 GLOBL setBits<>(SB), RODATA|NOPTR, $2048
 
-DATA eight<>+0(SB)/4, $0x00000008
-GLOBL eight<>(SB), RODATA|NOPTR, $4
-
 // func dueAVX2(expiries []float32, clocks []float32, labels []int32, rows []int32, first int32) int
 // Requires: AVX, AVX2, POPCNT
 TEXT ·dueAVX2(SB), NOSPLIT, $0-112
@@ -1023,33 +1020,277 @@ TEXT ·dueAVX2(SB), NOSPLIT, $0-112
 	MOVQ         labels_base+48(FP), DX
 	MOVQ         rows_base+72(FP), BX
 	MOVQ         expiries_len+8(FP), SI
-	LEAQ         setBits<>+0(SB), DI
+	XORQ         DI, DI
 	XORQ         R8, R8
-	XORQ         R9, R9
+	LEAQ         setBits<>+0(SB), R9
 	MOVL         first+96(FP), R10
 	VMOVD        R10, X0
 	VPBROADCASTD X0, Y0
 	VPBROADCASTD eight<>+0(SB), Y1
-	JMP          test
 
-eight:
-	VMOVDQU    (DX)(R8*4), Y2
-	VPCMPEQD   Y4, Y4, Y4
-	VPXOR      Y3, Y3, Y3
-	VGATHERDPS Y4, (CX)(Y2*4), Y3
-	VCMPPS     $0x1d, (AX)(R8*4), Y3, Y3
-	VMOVMSKPS  Y3, R10
-	VPMOVZXBD  (DI)(R10*8), Y2
-	VPADDD     Y0, Y2, Y2
-	VMOVDQU    Y2, (BX)(R9*4)
-	POPCNTQ    R10, R10
-	ADDQ       R10, R9
-	VPADDD     Y1, Y0, Y0
-	ADDQ       $0x08, R8
+	// Sixteen clocks fit in two registers, where a look-up is far cheaper than a gather.
+	MOVQ    clocks_len+32(FP), R10
+	CMPQ    R10, $0x10
+	JNE     many
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	CMPQ    DI, SI
+	JGE     permuteDone
 
-test:
-	CMPQ R8, SI
-	JLT  eight
+permute:
+	VMOVDQU   (DX)(DI*4), Y4
+	VPERMPS   Y2, Y4, Y5
+	VPERMPS   Y3, Y4, Y6
+	VPSLLD    $0x1c, Y4, Y4
+	VBLENDVPS Y4, Y6, Y5, Y5
+	VCMPPS    $0x1d, (AX)(DI*4), Y5, Y5
+	VMOVMSKPS Y5, CX
+	VPMOVZXBD (R9)(CX*8), Y4
+	VPADDD    Y0, Y4, Y4
+	VMOVDQU   Y4, (BX)(R8*4)
+	POPCNTQ   CX, CX
+	ADDQ      CX, R8
+	VPADDD    Y1, Y0, Y0
+	ADDQ      $0x08, DI
+	CMPQ      DI, SI
+	JLT       permute
+
+permuteDone:
 	VZEROUPPER
-	MOVQ R9, ret+104(FP)
+	MOVQ R8, ret+104(FP)
 	RET
+
+many:
+	CMPQ DI, SI
+	JGE  gatherDone
+
+gather:
+	VMOVDQU    (DX)(DI*4), Y2
+	VPXOR      Y3, Y3, Y3
+	VPCMPEQD   Y3, Y3, Y4
+	VGATHERDPS Y4, (CX)(Y2*4), Y3
+	VCMPPS     $0x1d, (AX)(DI*4), Y3, Y3
+	VMOVMSKPS  Y3, R10
+	VPMOVZXBD  (R9)(R10*8), Y2
+	VPADDD     Y0, Y2, Y2
+	VMOVDQU    Y2, (BX)(R8*4)
+	POPCNTQ    R10, R10
+	ADDQ       R10, R8
+	VPADDD     Y1, Y0, Y0
+	ADDQ       $0x08, DI
+	CMPQ       DI, SI
+	JLT        gather
+
+gatherDone:
+	VZEROUPPER
+	MOVQ R8, ret+104(FP)
+	RET
+
+DATA eight<>+0(SB)/4, $0x00000008
+GLOBL eight<>(SB), RODATA|NOPTR, $4
+
+// func narrowAVX2(to []float32, from []float64, centre []float64, mass []float64, rows int, stride int)
+// Requires: AVX
+TEXT ·narrowAVX2(SB), NOSPLIT, $0-112
+	MOVQ         to_base+0(FP), AX
+	MOVQ         from_base+24(FP), CX
+	MOVQ         centre_base+48(FP), DX
+	MOVQ         mass_base+72(FP), BX
+	MOVQ         centre_len+56(FP), SI
+	MOVQ         SI, DI
+	ANDQ         $-4, DI
+	MOVQ         stride+104(FP), R9
+	VBROADCASTSD magnitude<>+0(SB), Y0
+	XORQ         R10, R10
+	MOVQ         rows+96(FP), R11
+	CMPQ         R10, R11
+	JGE          rowDone
+
+row:
+	XORQ R8, R8
+	CMPQ R8, DI
+	JGE  fourDone
+
+four:
+	VMOVUPD    (CX)(R8*8), Y1
+	VSUBPD     (DX)(R8*8), Y1, Y1
+	VCVTPD2PSY Y1, X2
+	VMOVUPS    X2, (AX)(R8*4)
+	VANDPD     Y0, Y1, Y1
+	VADDPD     (BX)(R8*8), Y1, Y1
+	VMOVUPD    Y1, (BX)(R8*8)
+	ADDQ       $0x04, R8
+	CMPQ       R8, DI
+	JLT        four
+
+fourDone:
+	CMPQ R8, SI
+	JGE  oneDone
+
+one:
+	VMOVSD    (CX)(R8*8), X1
+	VSUBSD    (DX)(R8*8), X1, X1
+	VCVTSD2SS X1, X1, X2
+	VMOVSS    X2, (AX)(R8*4)
+	VANDPD    X0, X1, X1
+	VADDSD    (BX)(R8*8), X1, X1
+	VMOVSD    X1, (BX)(R8*8)
+	ADDQ      $0x01, R8
+	CMPQ      R8, SI
+	JLT       one
+
+oneDone:
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(R9*8), CX
+	ADDQ $0x01, R10
+	CMPQ R10, R11
+	JLT  row
+
+rowDone:
+	VZEROUPPER
+	RET
+
+DATA magnitude<>+0(SB)/8, $0x7fffffffffffffff
+GLOBL magnitude<>(SB), RODATA|NOPTR, $8
+
+// func squaresAVX2(squares []float64, points []float32, means []float64, rows []int32, labels []int32, cols int)
+// Requires: AVX, AVX2
+TEXT ·squaresAVX2(SB), NOSPLIT, $0-128
+	MOVQ squares_base+0(FP), AX
+	MOVQ points_base+24(FP), CX
+	MOVQ means_base+48(FP), DX
+	MOVQ rows_base+72(FP), BX
+	MOVQ labels_base+96(FP), SI
+	MOVQ cols+120(FP), DI
+	MOVQ DI, R8
+	ANDQ $-4, R8
+	XORQ R10, R10
+	MOVQ rows_len+80(FP), R11
+	CMPQ R10, R11
+	JGE  rowDone
+
+row:
+	MOVLQSX (BX)(R10*4), R12
+	MOVLQSX (SI)(R12*4), R13
+	IMULQ   DI, R12
+	LEAQ    (CX)(R12*4), R12
+	IMULQ   DI, R13
+	LEAQ    (DX)(R13*8), R13
+	VPXOR   Y0, Y0, Y0
+	XORQ    R9, R9
+	CMPQ    R9, R8
+	JGE     fourDone
+
+four:
+	VCVTPS2PD (R12)(R9*4), Y1
+	VSUBPD    (R13)(R9*8), Y1, Y1
+	VMULPD    Y1, Y1, Y1
+	VADDPD    Y1, Y0, Y0
+	ADDQ      $0x04, R9
+	CMPQ      R9, R8
+	JLT       four
+
+fourDone:
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	CMPQ         R9, DI
+	JGE          oneDone
+
+one:
+	VMOVSS    (R12)(R9*4), X1
+	VCVTSS2SD X1, X1, X1
+	VSUBSD    (R13)(R9*8), X1, X1
+	VMULSD    X1, X1, X1
+	VADDSD    X1, X0, X0
+	ADDQ      $0x01, R9
+	CMPQ      R9, DI
+	JLT       one
+
+oneDone:
+	VMOVSD X0, (AX)(R10*8)
+	ADDQ   $0x01, R10
+	CMPQ   R10, R11
+	JLT    row
+
+rowDone:
+	VZEROUPPER
+	RET
+
+// func accumulateAVX2(sums []int64, points []float32, scales []float64, rows []int, offsets []int, weights []float64)
+// Requires: AVX, AVX2
+TEXT ·accumulateAVX2(SB), NOSPLIT, $0-144
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         points_base+24(FP), CX
+	MOVQ         scales_base+48(FP), DX
+	MOVQ         rows_base+72(FP), BX
+	MOVQ         offsets_base+96(FP), SI
+	MOVQ         weights_base+120(FP), DI
+	MOVQ         scales_len+56(FP), R8
+	MOVQ         R8, R9
+	ANDQ         $-4, R9
+	XORQ         R11, R11
+	VBROADCASTSD coarse<>+0(SB), Y0
+	VBROADCASTSD fine<>+0(SB), Y1
+	MOVQ         rows_len+80(FP), R12
+	CMPQ         R11, R12
+	JGE          rowDone
+
+row:
+	MOVQ         (BX)(R11*8), R13
+	IMULQ        R8, R13
+	LEAQ         (CX)(R13*4), R13
+	MOVQ         (SI)(R11*8), R14
+	LEAQ         (AX)(R14*8), R14
+	VBROADCASTSD (DI)(R11*8), Y2
+	XORQ         R10, R10
+	CMPQ         R10, R9
+	JGE          fourDone
+
+four:
+	VCVTPS2PD (R13)(R10*4), Y3
+	VMULPD    (DX)(R10*8), Y3, Y3
+	VMULPD    Y2, Y3, Y3
+	VADDPD    Y0, Y3, Y4
+	VSUBPD    Y0, Y4, Y5
+	VSUBPD    Y5, Y3, Y3
+	VADDPD    Y1, Y3, Y3
+	VPSUBQ    Y1, Y3, Y3
+	VPSLLQ    $0x20, Y4, Y4
+	VPADDQ    Y4, Y3, Y3
+	VPADDQ    (R14)(R10*8), Y3, Y3
+	VMOVDQU   Y3, (R14)(R10*8)
+	ADDQ      $0x04, R10
+	CMPQ      R10, R9
+	JLT       four
+
+fourDone:
+	CMPQ R10, R8
+	JGE  oneDone
+
+one:
+	VMOVSS     (R13)(R10*4), X3
+	VCVTSS2SD  X3, X3, X3
+	VMULSD     (DX)(R10*8), X3, X3
+	VMULSD     X2, X3, X3
+	VCVTSD2SIQ X3, R15
+	ADDQ       R15, (R14)(R10*8)
+	ADDQ       $0x01, R10
+	CMPQ       R10, R8
+	JLT        one
+
+oneDone:
+	ADDQ $0x01, R11
+	CMPQ R11, R12
+	JLT  row
+
+rowDone:
+	VZEROUPPER
+	RET
+
+DATA coarse<>+0(SB)/8, $0x4538000000000000
+GLOBL coarse<>(SB), RODATA|NOPTR, $8
+
+DATA fine<>+0(SB)/8, $0x4338000000000000
+GLOBL fine<>(SB), RODATA|NOPTR, $8

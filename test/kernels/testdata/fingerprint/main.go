@@ -1,0 +1,40 @@
+// Command fingerprint clusters fixed data and prints what ran, then a digest of the result.
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"flag"
+	"fmt"
+	"log"
+	"math/rand/v2"
+
+	"github.com/joulemap/joulemap/ml/kmeans"
+)
+
+func main() {
+	accelerator := flag.String("accelerator", "CPU", "Auto, CPU or CUDA")
+	rows := flag.Int("rows", 3001, "rows of data")
+	maxClusters := flag.Int("max", 19, "most clusters")
+	improvement := flag.Float64("improvement", 0, "least improvement")
+	flag.Parse()
+
+	// Whole numbers make ties, and thirds make rounding matter.
+	rng, values := rand.New(rand.NewPCG(1, 2)), make([]float64, *rows)
+	points, err := kmeans.PointsFromColumns(*rows, 7, func(j int) []float64 {
+		for i := range values {
+			values[i] = float64(rng.IntN(5)+i%3*j) / float64(1+j/5*2)
+		}
+		return values
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	growth := kmeans.Growth{MinClusters: 1, MaxClusters: *maxClusters, MinImprovement: *improvement}
+	r, err := kmeans.Adaptive(context.Background(), points, growth, kmeans.Options{Accelerator: kmeans.Accelerator(*accelerator)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s, %s: %s\n", r.Engine.Accelerator, r.Engine.Kernel, r.Engine.Reason)
+	fmt.Printf("digest %x\n", sha256.Sum256(fmt.Append(nil, r.Assignments, r.Centroids.RawMatrix().Data, r.Deviations, r.Curve, r.Passes)))
+}
