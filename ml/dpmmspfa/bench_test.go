@@ -9,12 +9,12 @@ import (
 // BenchmarkSweep times one Gibbs sweep of a running chain, and reports the
 // memory that the chain holds, its standardised data included.
 func BenchmarkSweep(b *testing.B) {
-	for _, similarity := range []string{"off", "on"} {
+	for _, similarity := range []string{"on", "off"} {
 		for _, rows := range []int{16_000, 160_000} {
 			b.Run(fmt.Sprintf("similarity=%s/rows=%d", similarity, rows), func(b *testing.B) {
 				cfg := DefaultConfig()
-				if similarity == "on" {
-					cfg.SimilarityWeight = new(20 / float64(rows))
+				if similarity == "off" {
+					cfg.SimilarityWeight = new(0.0)
 				}
 				x, y := levels(rows, 20, 5, 1)
 				before := liveBytes()
@@ -59,6 +59,7 @@ func BenchmarkPredict(b *testing.B) {
 			for b.Loop() {
 				m.Predict(x)
 			}
+			b.ReportMetric(float64(len(marshal(b, m)))/1e3, "kB-stored")
 		})
 	}
 }

@@ -216,6 +216,34 @@ func TestSimilaritySumsMatchTheDenseMatrix(t *testing.T) {
 	}
 }
 
+func TestShardsAddUpToTheirClass(t *testing.T) {
+	x, y := levels(1500, 4, 2, 1)
+	s, _ := runningChain(t, x, y, DefaultConfig(), 8)
+	twin, _ := runningChain(t, x, y, DefaultConfig(), 8)
+	if len(s.shards) <= len(s.classes) {
+		t.Fatal("no class is split")
+	}
+	s.drawSimilarity()
+	w, priors := twin.scratch[0], (&joint{cfg: s.cfg}).similarityPriors()
+	pulls := []similarityPull{newSimilarityPull(s.dimensions), newSimilarityPull(s.dimensions)}
+	unitCross := [][]float64{make([]float64, 16), make([]float64, 16)}
+	for _, part := range twin.shards {
+		for _, b := range part.blocks {
+			b.similarityCross(w.cross, part.class)
+			b.similarity.draw(w.loading, w.code, &twin.scatter, w.cross, &priors, part.rng)
+			pulls[part.class.label].add(b, w.loading, w.cross)
+			lanes.Scale(w.cross, b.t[1:], &b.inverseNorm)
+			lanes.AddDots(unitCross[part.class.label], w.cross, b.x)
+		}
+	}
+	for l, c := range s.classes {
+		got, want := slices.Concat(c.pull.precision, c.pull.shift, c.unitCross), slices.Concat(pulls[l].precision, pulls[l].shift, unitCross[l])
+		if !floats.EqualApprox(got, want, 1e-10) {
+			t.Errorf("class %d: sums = %v, want %v", l, got, want)
+		}
+	}
+}
+
 func TestPredictorMatchesTheFeatureSpaceGaussian(t *testing.T) {
 	f := freeze(t, 6, 3)
 	p, err := newPredictor(&f.parameters, f.dimensions)

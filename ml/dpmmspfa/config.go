@@ -11,8 +11,9 @@ const (
 	FactorLimit = 128
 	// ClusterLimit is the largest Config.MaxClusters.
 	ClusterLimit = 256
-	// ClassLimit is the largest number of classes.
-	ClassLimit = 1024
+	// ClassLimit is the largest number of classes. A fit's memory grows with
+	// the square of that number.
+	ClassLimit = 256
 )
 
 // Config controls a fit. Start from [DefaultConfig] or [PaperConfig].
@@ -67,7 +68,7 @@ type Priors struct {
 // DefaultConfig returns the settings that generalise best.
 func DefaultConfig() Config {
 	return Config{
-		Factors: 14, MaxClusters: 10, Chains: 4, BurnIn: 100, Samples: 10, MarginPenalty: 3, Refit: true,
+		Factors: 12, MaxClusters: 10, Chains: 4, BurnIn: 100, Samples: 10, MarginPenalty: 3, Refit: true,
 		Priors: Priors{
 			Loading: Gamma{1, 1}, Noise: Gamma{1, 0.1}, NoiseFloor: 0.001,
 			SimilarityLoading: Gamma{1, 1}, SimilarityNoise: Gamma{1, 0.1},

@@ -12,7 +12,7 @@ import (
 //
 //	"dpm1", columns, classes, features, factors, samples
 //	each class:   its share (float64)
-//	each feature: its column and its scaling (float64s)
+//	each feature: its column and its mean and spread (float64s)
 //	each sample:  its number of clusters, then parameters.each (float32s)
 const magic = "dpm1"
 

@@ -1,6 +1,7 @@
 package dpmmspfa
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 	"testing"
@@ -8,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-func marshal(t *testing.T, m *Model) []byte {
+func marshal(t testing.TB, m *Model) []byte {
 	t.Helper()
 	data, err := m.MarshalBinary()
 	must(t, err)
@@ -18,6 +19,31 @@ func marshal(t *testing.T, m *Model) []byte {
 func finiteScores(m *Model, x *mat.Dense) bool {
 	_, margins := m.Predict(x)
 	return len(margins) > 0 && !slices.ContainsFunc(margins, func(margin float64) bool { return !(margin <= math.MaxFloat64) })
+}
+
+// Stored models outlive releases, so this spells the layout out.
+func TestStoredLayout(t *testing.T) {
+	data := []byte("dpm1")
+	for _, field := range []any{
+		[]uint32{2, 3, 1, 1, 1},     // columns, classes, features, factors, samples
+		[]float64{0.5, 0, 0.5},      // shares
+		uint32(1), []float64{10, 2}, // column, mean, spread
+		uint32(1), []float32{2, 0.75}, // clusters, D, gamma
+		[]float32{0, -1, 1, 0.5, 2}, // log pi, -R mu, R, bias, weight
+	} {
+		var err error
+		data, err = binary.Append(data, binary.LittleEndian, field)
+		must(t, err)
+	}
+	var m Model
+	must(t, m.UnmarshalBinary(data))
+	// x = (14 - 10)/2, E[s | x] = (2*0.75*2 + 1)/(2*0.75*2 + 1) = 1, and 0.5 + 2*1 = 2.5.
+	if got, want := m.Scores(mat.NewDense(1, 2, []float64{99, 14})).RawRowView(0), []float64{2.5, math.Inf(-1), -2.5}; !slices.Equal(got, want) {
+		t.Errorf("scores = %v, want %v", got, want)
+	}
+	if !slices.Equal(marshal(t, &m), data) {
+		t.Error("storing the model again changes its bytes")
+	}
 }
 
 func TestDamagedModels(t *testing.T) {

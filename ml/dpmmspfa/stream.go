@@ -16,24 +16,30 @@ type stream struct {
 // fork returns an independent stream seeded from parent.
 func fork(parent rand.Source) *stream { return &stream{state: parent.Uint64()} }
 
-// Uint64 implements [rand.Source].
-func (s *stream) Uint64() uint64 {
-	s.state += 0x9e3779b97f4a7c15
-	z := s.state
+// increment advances the state, of which an output is a hash.
+const increment = 0x9e3779b97f4a7c15
+
+func hash(z uint64) uint64 {
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return z ^ z>>31
 }
 
+// Uint64 implements [rand.Source].
+func (s *stream) Uint64() uint64 {
+	s.state += increment
+	return hash(s.state)
+}
+
 // uniform draws from (0, 1].
 func (s *stream) uniform() float64 { return float64(int64(s.Uint64()>>11)+1) * 0x1p-53 }
 
-// The ziggurat of Marsaglia and Tsang covers half of exp(-x^2/2) with 256 layers
+// The ziggurat of Marsaglia and Tsang covers half of exp(-x^2/2) with 1024 layers
 // of equal area. Layer i is layerWidths[i] wide and lies between layerHeights[i]
 // and layerHeights[i+1]. Layer 0 stands for the base and the tail together.
 const (
-	layers    = 256
-	tailStart = 3.6541528853610088
+	layers    = 1024
+	tailStart = 4.038849846109505 // The one for which the top layer ends at height 1.
 )
 
 var layerWidths, layerHeights = func() (widths, heights [layers + 1]float64) {
@@ -49,11 +55,14 @@ var layerWidths, layerHeights = func() (widths, heights [layers + 1]float64) {
 
 // normals fills dst with standard normal draws.
 func (s *stream) normals(dst []float64) {
+	state := s.state
+	s.state += uint64(len(dst)) * increment
 	for i := range dst {
-		bits := s.Uint64()
+		state += increment
+		bits := hash(state)
 		layer := bits % layers
 		x := float64(int64(bits)>>11) * 0x1p-52 * layerWidths[layer]
-		if math.Abs(x) >= layerWidths[layer+1] {
+		if next := layerWidths[layer+1]; x*x >= next*next {
 			x = s.beyondLayer(layer, x)
 		}
 		dst[i] = x
