@@ -1,5 +1,7 @@
 package lanes
 
+import "slices"
+
 var one, minusOne = Fill(1), Fill(-1)
 
 // Gaussian is a normal distribution in every lane, in canonical form: its
@@ -33,7 +35,7 @@ func (g Gaussian) Solve(dst []Vec) {
 		eliminate(&h[i], row[:i], h[:i], &row[i])
 	}
 	Add(dst, h)
-	for i := len(h) - 1; i >= 0; i-- {
+	for i := range slices.Backward(h) {
 		row := l[Triangle(i):Triangle(i+1)]
 		scale(dst[i:i+1], dst[i:i+1], &row[i])
 		subScaled(dst[:i], row[:i], &dst[i])
