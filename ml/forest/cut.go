@@ -28,28 +28,27 @@ type trial struct {
 
 // A cut sends left the rows whose key in a view is at most its own.
 type cut struct {
-	// gain is the sum of squares that the cut removes:
+	// score is, but for a constant of the node, the sum of squares that the cut removes:
 	//
-	//	Σ_class (left²/leftWeight + right²/rightWeight - total²/weight)
+	//	Σ_class (left²/leftWeight + right²/rightWeight)
 	//
-	// where left, right and total are weighted sums of values.
-	gain float32
-	key  key
-	view uint32 // 0 if no cut has rows on both sides
+	// where left and right are weighted sums of values.
+	score float32
+	key   key
+	view  uint32 // 0 if no cut has rows on both sides
 }
 
 // bestCutGo returns the trial's best cut; ties go to the first lane, then the
-// first view. It rounds exactly as the vector version does: the conversions
+// first view. With no cut, its score is -1. It rounds exactly as the vector version does: the conversions
 // forbid fused multiply-adds.
 func bestCutGo(keys []key, samples []sample, t *trial) cut {
-	var best cut
-	bestScore, bestLane := float32(-1), 0
+	best, bestLane := cut{score: -1}, 0
 	for place, view := range t.views {
 		var cuts [lanes]key
 		for lane := range cuts {
 			cuts[lane] = keys[t.at[place%viewsPerPass*t.stride+lane]+view] - t.shift[lane]
 		}
-		var weight, squares float32
+		var weight float32
 		var rightWeight, leftSquares, rightSquares [lanes]float32
 		for i := 0; i < len(samples); {
 			var total float32
@@ -65,7 +64,6 @@ func bestCutGo(keys []key, samples []sample, t *trial) cut {
 					right[lane] += goesRight * value
 				}
 			}
-			squares += float32(total * total)
 			for lane, r := range &right {
 				leftSquares[lane] += float32((total - r) * (total - r))
 				rightSquares[lane] += float32(r * r)
@@ -76,9 +74,8 @@ func bestCutGo(keys []key, samples []sample, t *trial) cut {
 				continue
 			}
 			score := leftSquares[lane]/(weight-w) + rightSquares[lane]/w
-			if score > bestScore || score == bestScore && lane < bestLane {
-				bestScore, bestLane = score, lane
-				best = cut{score - squares/weight, cuts[lane], view}
+			if score > best.score || score == best.score && lane < bestLane {
+				best, bestLane = cut{score, cuts[lane], view}, lane
 			}
 		}
 	}

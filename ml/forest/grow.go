@@ -1,9 +1,18 @@
 package forest
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
-// cancelRows is the size of node from which growth looks for cancellation.
-const cancelRows = 1 << 14
+const (
+	// cancelRows is the size of node from which growth looks for cancellation.
+	cancelRows = 1 << 12
+	// In a table of more than scatteredKeys keys, the rows of a node lie on a
+	// page each. Once they have at most packedKeys, they are copied together.
+	scatteredKeys = 1 << 20
+	packedKeys    = 1 << 17
+)
 
 // A bag marks the rows of a tree's bootstrap sample.
 type bag []uint64
@@ -16,6 +25,7 @@ type grower struct {
 	splitter splitter
 	tree     tree
 	draws    []uint8
+	packed   []key
 	// A split copies a node's samples from one buffer to the same place in
 	// the other, so the parity of its depth says where they are.
 	buffers [2][]sample
@@ -28,7 +38,6 @@ type branch struct {
 
 // A split is a branch with its samples already parted.
 type split struct {
-	gain      float32
 	threshold key
 	view      uint32
 	middle    uint32
@@ -79,6 +88,10 @@ func (g *grower) bootstrap() (branch, bag) {
 // growFully grows depth first, so that a subtree's rows stay in the cache.
 func (g *grower) growFully(ctx context.Context, b branch) {
 	for b.to-b.from < cancelRows || ctx.Err() == nil {
+		if len(g.splitter.keys) > scatteredKeys && int(b.to-b.from)*g.width() <= packedKeys {
+			g.growPacked(ctx, b)
+			return
+		}
 		s := g.divide(b)
 		if s.view == 0 {
 			g.close(b)
@@ -95,6 +108,20 @@ func (g *grower) growFully(ctx context.Context, b branch) {
 	}
 }
 
+// growPacked grows a subtree on a compact copy of its rows' keys.
+func (g *grower) growPacked(ctx context.Context, b branch) {
+	samples := g.samplesOf(b)
+	g.packed = g.packed[:0]
+	for i, s := range samples {
+		samples[i].at = uint32(len(g.packed))
+		g.packed = append(g.packed, g.keys[s.at:][:g.width()]...)
+	}
+	g.packed = slices.Grow(g.packed, maskViews)
+	g.splitter.keys = g.packed
+	g.growFully(ctx, b)
+	g.splitter.keys = g.keys
+}
+
 func (g *grower) samplesOf(b branch) []sample { return g.buffers[b.depth%2][b.from:b.to] }
 
 // divide parts a branch's samples by its best cut. The view is 0 if the branch
@@ -108,8 +135,8 @@ func (g *grower) divide(b branch) split {
 	if c.view == 0 {
 		return split{}
 	}
-	left, low, high := partition(g.keys, samples, g.buffers[1-b.depth%2][b.from:b.to], c)
-	return split{c.gain, between(low, high), c.view, b.from + uint32(left)}
+	left, low, high := partition(g.splitter.keys, samples, g.buffers[1-b.depth%2][b.from:b.to], c)
+	return split{between(low, high), c.view, b.from + uint32(left)}
 }
 
 // sides returns the branches that a split makes, numbered from first.

@@ -10,10 +10,9 @@
 #define RIGHT0 96(SP)
 #define RIGHT1 128(SP)
 #define RIGHT2 160(SP)
-#define SQUARES 192(SP)
-#define SCORES 224(SP)
-#define KEYS 256(SP)
-#define VIEWS 288(SP)
+#define SCORES 192(SP)
+#define KEYS 224(SP)
+#define VIEWS 256(SP)
 
 // CUTS points base at a view's keys and loads the view's eight cuts.
 #define CUTS(index, base, cuts) \
@@ -65,7 +64,7 @@
 // For three views at a time, Y0-Y2 hold the cuts, Y3-Y5 the weights on their
 // right and Y6-Y8 the current class's sums there. Y9 is the class's total, Y10
 // the node's weight and Y15 the centre.
-TEXT ·bestCutAVX2(SB), NOSPLIT, $320-48
+TEXT ·bestCutAVX2(SB), NOSPLIT, $288-48
 	MOVQ keys+0(FP), AX
 	MOVQ samples_len+16(FP), DI
 	SHLQ $4, DI
@@ -98,7 +97,6 @@ pass:
 	VMOVUPS Y3, RIGHT0
 	VMOVUPS Y3, RIGHT1
 	VMOVUPS Y3, RIGHT2
-	VMOVUPS Y3, SQUARES
 	MOVQ    samples_base+8(FP), SI
 
 class:
@@ -130,11 +128,8 @@ square:
 	SQUARE(Y6, LEFT0, RIGHT0)
 	SQUARE(Y7, LEFT1, RIGHT1)
 	SQUARE(Y8, LEFT2, RIGHT2)
-	VMULPS  Y9, Y9, Y9
-	VADDPS  SQUARES, Y9, Y9
-	VMOVUPS Y9, SQUARES
-	CMPQ    SI, DI
-	JNE     class
+	CMPQ SI, DI
+	JNE  class
 
 	VMOVUPS SCORES, Y6
 	VMOVUPS KEYS, Y7
@@ -161,9 +156,7 @@ square:
 	TZCNTL     CX, CX
 
 	MOVQ   best+40(FP), DX
-	VDIVSS X10, X9, X9
-	VSUBSS X9, X0, X0
-	VMOVSS X0, cut_gain(DX)
+	VMOVSS X0, cut_score(DX)
 	LEAQ   KEYS, AX
 	MOVL   (AX)(CX*4), AX
 	MOVL   AX, cut_key(DX)

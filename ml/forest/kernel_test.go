@@ -23,7 +23,7 @@ func TestKeysOrderAsNumbers(t *testing.T) {
 }
 
 // The kernels in use must equal their portable versions bit for bit, and the
-// best cut's gain must be what it takes off the sum of squares.
+// best cut's score must follow what it takes off the sum of squares.
 func TestKernelsAgreeWithTheirDefinitions(t *testing.T) {
 	const width = 7
 	rapid.Check(t, func(t *rapid.T) {
@@ -52,11 +52,11 @@ func TestKernelsAgreeWithTheirDefinitions(t *testing.T) {
 			t.Fatalf("differences %b, want %b", got, want)
 		}
 		c, want := bestCut(keys, samples, &tried), bestCutGo(keys, samples, &tried)
-		if c.view == 0 && want.view == 0 {
-			return
-		}
 		if c != want {
 			t.Fatalf("cut %+v, want %+v", c, want)
+		}
+		if c.view == 0 {
+			return
 		}
 		parted, wantParted := make([]sample, rows), make([]sample, rows)
 		left, low, high := partition(keys, samples, parted, c)
@@ -64,9 +64,13 @@ func TestKernelsAgreeWithTheirDefinitions(t *testing.T) {
 		if left != wantLeft || low != wantLow || high != wantHigh || !slices.Equal(parted, wantParted) || low > c.key || high <= c.key {
 			t.Fatalf("partition %d, %d, %d, want %d, %d, %d", left, low, high, wantLeft, wantLow, wantHigh)
 		}
-		removed := sumOfSquares(samples) - sumOfSquares(parted[:left]) - sumOfSquares(parted[left:])
-		if math.Abs(float64(c.gain)-removed) > 1e-3 {
-			t.Fatalf("gain %v, but the cut removes %v", c.gain, removed)
+		var explained float64
+		for _, s := range samples {
+			explained += float64(s.weight * (s.value - tried.centre) * (s.value - tried.centre))
+		}
+		explained -= sumOfSquares(parted[:left]) + sumOfSquares(parted[left:])
+		if math.Abs(float64(c.score)-explained) > 1e-3 {
+			t.Fatalf("score %v, but the cut explains %v", c.score, explained)
 		}
 	})
 }

@@ -88,6 +88,22 @@ func TestOutOfBagErrorMatchesFreshRows(t *testing.T) {
 	}
 }
 
+// A table this large has its top nodes judged by a sample and its subtrees
+// grown on packed keys.
+func TestLargeTable(t *testing.T) {
+	x, y := smooth(250_000, 1)
+	fresh, truth := smooth(2000, 2)
+	for name, c := range map[string]struct {
+		maxBytes int
+		maxError float64
+	}{"unbounded": {0, 0.64}, "bounded": {20_000, 0.54}} {
+		r, _ := fitRegressor(t, x, y, Options{Trees: 2, FeaturesPerSplit: 3, MaxBytes: c.maxBytes})
+		if e := rootMeanSquare(must(r.Predict(t.Context(), fresh)), truth); e > c.maxError {
+			t.Errorf("%s: error %v, want at most %v", name, e, c.maxError)
+		}
+	}
+}
+
 func TestOptionsShapeTheTree(t *testing.T) {
 	x, y := smooth(2000, 1)
 	for name, c := range map[string]struct {

@@ -16,6 +16,9 @@ func (s *stream) below(n uint32) uint32 {
 	return uint32(uint64(*s) >> 32 * uint64(n) >> 32)
 }
 
+// jurySize rows rank a few dozen cuts about as well as a million do.
+const jurySize = 8192
+
 // A splitter draws and tries the cuts of one node after another.
 type splitter struct {
 	*encoder
@@ -27,6 +30,7 @@ type splitter struct {
 	random  stream
 	trial   trial
 	varying []uint32
+	jury    []sample
 }
 
 // choose returns the best of the cuts drawn for a node. Its view is 0 only if
@@ -41,17 +45,32 @@ func (s *splitter) choose(samples []sample) cut {
 		return s.anyCut(samples, varying)
 	}
 	s.drawViews(varying)
+	jury := s.empanel(samples)
 	if s.centred {
-		s.trial.centre = samples[len(samples)/2].value
+		s.trial.centre = jury[len(jury)/2].value
 	}
-	best := s.try(samples)
+	best := s.try(jury)
 	if best.view == 0 {
 		return s.anyCut(samples, varying)
 	}
 	if s.points == 0 && len(samples) > lanes {
-		return s.sharpen(samples, best)
+		return s.sharpen(jury, best)
 	}
 	return best
+}
+
+// empanel returns the samples that judge a node's cuts: all of them, or for a
+// large node a random one of each of jurySize equal runs.
+func (s *splitter) empanel(samples []sample) []sample {
+	if len(samples) < 2*jurySize {
+		return samples
+	}
+	s.jury = s.jury[:0]
+	for i := range jurySize {
+		from, to := int64(i)*int64(len(samples))/jurySize, int64(i+1)*int64(len(samples))/jurySize
+		s.jury = append(s.jury, samples[uint32(from)+s.random.below(uint32(to-from))])
+	}
+	return s.jury
 }
 
 // listVarying returns the features in which the samples differ.
@@ -88,7 +107,7 @@ func (s *splitter) drawViews(features []uint32) {
 	s.random, s.trial.views = random, views
 }
 
-// anyCut returns a cut on a random one of the varying features, without its gain.
+// anyCut returns a cut on a random one of the varying features, without its score.
 func (s *splitter) anyCut(samples []sample, varying []uint32) cut {
 	feature := varying[s.random.below(uint32(len(varying)))]
 	view := s.position(feature, s.random.below(1+s.further[feature].count))
@@ -104,7 +123,7 @@ func (s *splitter) anyCut(samples []sample, varying []uint32) cut {
 
 // try returns the best cut on the trial's views.
 func (s *splitter) try(samples []sample) cut {
-	var best cut
+	best := cut{score: -1}
 	points := cmp.Or(s.points, lanes)
 	for done := 0; done < min(points, len(samples)); done += lanes {
 		if len(samples) <= points {
@@ -118,7 +137,7 @@ func (s *splitter) try(samples []sample) cut {
 }
 
 func better(a, b cut) cut {
-	if a.view == 0 || b.view != 0 && b.gain > a.gain {
+	if b.score > a.score {
 		return b
 	}
 	return a
