@@ -40,7 +40,8 @@ func (g Growth) validate() error {
 // Adaptive starts from one cluster, and repeatedly splits one and refines them
 // all by Lloyd passes. It stops at MaxClusters, or when three splits in a row
 // each lower the RMSSD by less than MinImprovement, and returns the partition
-// after the last split that counted. It uses no randomness.
+// after the last split that counted. Under SumOfSquares it then tries to lower
+// the inertia by moving a few centroids elsewhere. It uses no randomness.
 //
 // The result has no empty cluster, so it has fewer than MinClusters when the
 // points have fewer distinct rows than that.
@@ -64,7 +65,7 @@ func Adaptive(ctx context.Context, points *Points, growth Growth, options Option
 		}
 	}
 	if growth.Split != StdDev {
-		if err := r.exchange(ctx, r.table.Rows/settled); err != nil {
+		if err := r.exchange(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -98,7 +99,7 @@ func (r *run) grow(ctx context.Context, growth Growth) (curve []Step, elbow []fl
 		if k == growth.MaxClusters || flat == flatSteps || step.Inertia == 0 {
 			return curve, elbow, nil
 		}
-		sibling := r.split(r.loosest(growth.Split))
+		sibling := r.split(r.byLooseness(growth.Split)[0])
 		r.place(append(r.means, sibling...))
 		if negligible = r.table.Rows / settled; k+1 == growth.MaxClusters {
 			negligible = 0

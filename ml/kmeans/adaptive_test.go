@@ -79,6 +79,9 @@ func TestAdaptiveOnRepeatedRows(t *testing.T) {
 		growth := exactly(k)
 		growth.Split = rapid.SampledFrom([]kmeans.SplitRule{kmeans.SumOfSquares, kmeans.StdDev}).Draw(r, "rule")
 		points := must(pointsOf(x).WithWeights(weights))
+		if hurried := must(kmeans.Adaptive(t.Context(), points, growth, kmeans.Options{MaxPasses: 1})); len(hurried.Sizes) > k || math.IsNaN(hurried.RMSSD) {
+			r.Fatalf("with one pass at each step: %+v", hurried)
+		}
 		got := must(kmeans.Adaptive(t.Context(), points, growth, kmeans.Options{}))
 		seeds, _ := must(kmeans.Seed(t.Context(), points, k, rng)).Dims()
 		if want := min(k, len(distinct)); len(got.Sizes) != want || seeds != want || slices.Contains(got.Sizes, 0) || !got.Converged {

@@ -1,7 +1,6 @@
 package kmeans
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -9,58 +8,82 @@ import (
 	"github.com/joulemap/joulemap/ml/kmeans/internal/kernel"
 )
 
-// exchanges is how many clusters, loosest first, are offered another centroid.
-const exchanges = 3
+const (
+	// An exchange moves at most mostExchanged centroids, and one in clustersPerExchange.
+	mostExchanged       = 4
+	clustersPerExchange = 3
+	// worthwhile is the share of the inertia that an exchange must save to earn another of its size.
+	worthwhile = 0.005
+	// While there are extra clusters, a pass that moves at most one row in roughly ends the refinement.
+	roughly = 100
+)
 
-// exchange mends early splits that later ones made needless. It merges the two
-// clusters that are cheapest to merge, spends the freed centroid on splitting
-// another, and keeps the outcome if that lowers the inertia.
-func (r *run) exchange(ctx context.Context, negligible int) error {
-	for rank := range min(exchanges, len(r.clusters)-2) {
-		before, saved := r.measure(), slices.Clone(r.means)
-		kept, freed, cost := r.cheapestMerge()
-		var others []int
-		for c := range r.clusters {
-			if c != kept && c != freed {
-				others = append(others, c)
-			}
+// exchange mends early splits that later ones made needless. It splits a few
+// clusters too many, merges as many where that is cheapest, and keeps the
+// outcome if it lowers the inertia. The two split rules take turns, since one
+// finds crowded clusters and the other small, wide ones.
+func (r *run) exchange(ctx context.Context) error {
+	k := len(r.clusters)
+	best, least := slices.Clone(r.means), r.measure()
+	rule, other := SumOfSquares, StdDev
+	for extra := min(mostExchanged, k/clustersPerExchange); extra > 0 && least > 0; rule, other = other, rule {
+		var siblings []float64
+		for _, c := range r.byLooseness(rule)[:extra] {
+			siblings = append(siblings, r.split(c)...)
 		}
-		slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(r.clusters[b].squares, r.clusters[a].squares) })
-		// A split cannot save more than the cluster holds.
-		if r.clusters[others[rank]].squares <= cost {
-			break
-		}
-		share := r.clusters[freed].weight / (r.clusters[kept].weight + r.clusters[freed].weight)
-		for j, v := range r.mean(freed) {
-			r.mean(kept)[j] += float64(share * (v - r.mean(kept)[j]))
-		}
-		copy(r.mean(freed), r.split(others[rank]))
-		r.place(r.means)
-		if _, err := r.converge(ctx, negligible); err != nil {
+		r.place(append(r.means, siblings...))
+		if _, err := r.converge(ctx, r.table.Rows/roughly); err != nil {
 			return err
 		}
-		if r.measure() < before {
-			continue
-		}
-		r.place(saved)
-		if _, err := r.converge(ctx, r.table.Rows); err != nil {
+		r.restart(r.merged(k))
+		if _, err := r.converge(ctx, r.table.Rows/settled); err != nil {
 			return err
 		}
+		inertia := r.measure()
+		if inertia > (1-worthwhile)*least {
+			extra--
+		}
+		if inertia < least {
+			best, least = slices.Clone(r.means), inertia
+		}
+	}
+	if !slices.Equal(best, r.means) {
+		r.place(best)
 	}
 	return nil
 }
 
-// cheapestMerge returns the two clusters whose union adds least to the inertia,
-// and that cost, which is Ward's: wa·wb/(wa+wb)·|a-b|².
-func (r *run) cheapestMerge() (a, b int, cost float64) {
-	cost = math.Inf(1)
-	for i, first := range r.clusters {
-		for j, second := range r.clusters[:i] {
-			ward := first.weight * second.weight / (first.weight + second.weight) * kernel.SquaredDistance(r.mean(i), r.mean(j))
-			if ward < cost {
-				a, b, cost = j, i, ward
-			}
+// merged returns k means, by repeatedly joining the two clusters whose union
+// adds least to the inertia. That cost is Ward's: wa·wb/(wa+wb)·|a-b|².
+func (r *run) merged(k int) (means []float64) {
+	type group struct {
+		mean   []float64
+		weight float64
+	}
+	var groups []group
+	for c, cl := range r.clusters {
+		if cl.size > 0 {
+			groups = append(groups, group{slices.Clone(r.mean(c)), cl.weight})
 		}
 	}
-	return a, b, cost
+	for len(groups) > k {
+		kept, freed, least := 0, 1, math.Inf(1)
+		for i, a := range groups {
+			for j, b := range groups[:i] {
+				if cost := a.weight * b.weight / (a.weight + b.weight) * kernel.SquaredDistance(a.mean, b.mean); cost < least {
+					kept, freed, least = j, i, cost
+				}
+			}
+		}
+		a, b := &groups[kept], groups[freed]
+		a.weight += b.weight
+		for j, v := range b.mean {
+			a.mean[j] += float64(b.weight / a.weight * (v - a.mean[j]))
+		}
+		groups = slices.Delete(groups, freed, freed+1)
+	}
+	for _, g := range groups {
+		means = append(means, g.mean...)
+	}
+	return means
 }

@@ -1,7 +1,9 @@
 package kmeans
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/joulemap/joulemap/ml/kmeans/internal/kernel"
 )
@@ -23,19 +25,16 @@ const (
 	axisIterations = 6
 )
 
-// loosest returns the cluster that the rule picks.
-func (r *run) loosest(rule SplitRule) int {
-	best, most := 0, 0.0
+// byLooseness returns the clusters in the order that the rule would split them.
+func (r *run) byLooseness(rule SplitRule) []int {
+	order, scores := make([]int, len(r.clusters)), make([]float64, len(r.clusters))
 	for c, cl := range r.clusters {
-		score := cl.squares
-		if rule == StdDev {
-			score = r.spread(cl.squares, cl.weight, 1)
-		}
-		if score > most {
-			best, most = c, score
+		if order[c], scores[c] = c, cl.squares; rule == StdDev {
+			scores[c] = r.spread(cl.squares, cl.weight, 1)
 		}
 	}
-	return best
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	return order
 }
 
 // split moves mean c along its cluster's principal axis and returns its mirror
