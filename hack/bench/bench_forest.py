@@ -30,13 +30,27 @@ BUDGET = 800 * 1024
 
 
 @dataclass
+class Problem:
+    """Rows with text as codes and the target last, and each feature's number of categories."""
+
+    name: str
+    train: pd.DataFrame
+    test: pd.DataFrame
+    categories: list[int]
+    runs: int = 3
+
+    def mae(self, guess: np.ndarray) -> float:
+        return float(np.abs(guess - self.test.iloc[:, -1].to_numpy(float)).mean())
+
+
+@dataclass
 class Result:
-    """Seconds to fit, to predict the test rows and to predict one, and the predictions."""
+    """Seconds to fit, to predict the test rows and to predict one, and the test error."""
 
     fit: float
     predict: float
     row: float
-    guess: np.ndarray
+    mae: float
     load: float = 0
     bytes: int = 0
 
@@ -49,11 +63,10 @@ def simulated(rows: int) -> pd.DataFrame:
     return pd.DataFrame(x.T).assign(target=10 + y + rng.normal(size=rows))
 
 
-def prepare(name: str) -> tuple[pd.DataFrame, pd.DataFrame, list[int]]:
-    """Training and test rows with text as codes, and each feature's number of categories."""
+def prepare(name: str) -> Problem:
     if name == "million":
         table = simulated(1_200_000)
-        return table[:1_000_000], table[1_000_000:], [0] * 12
+        return Problem(name, table[:1_000_000], table[1_000_000:], [0] * 12, runs=1)
     folder, drop = PUBLIC[name]
     table = pd.read_csv(data_file(f"{folder}/{name}.csv")).drop(columns=drop)
     categories = dict.fromkeys(table.columns[:-1], 0)
@@ -61,66 +74,64 @@ def prepare(name: str) -> tuple[pd.DataFrame, pd.DataFrame, list[int]]:
         codes, values = pd.factorize(table[column], sort=True)
         table[column] = np.where(codes < 0, np.nan, codes)
         categories[column] = len(values)
-    return *split(table, "random"), list(categories.values())
+    return Problem(name, *split(table, "random"), list(categories.values()))
 
 
-def onedal(train: pd.DataFrame, test: pd.DataFrame, runs: int) -> Result:
+def onedal(problem: Problem) -> Result:
     """oneDAL knows neither gaps nor categories: it gets -1 for a gap and codes as numbers."""
-    x, unseen = (part.iloc[:, :-1].fillna(-1).to_numpy(np.float32) for part in (train, test))
-    y = train.iloc[:, -1].to_numpy(float)
+    x, unseen = (part.iloc[:, :-1].fillna(-1).to_numpy(np.float32) for part in (problem.train, problem.test))
+    y = problem.train.iloc[:, -1].to_numpy(float)
     model = RandomForestRegressor(n_estimators=100, max_features=1 / 3, n_jobs=-1, random_state=0)
-    _, fit = fastest(lambda: model.fit(x, y), runs)
-    guess, predict = fastest(lambda: model.predict(unseen), runs)
+    _, fit = fastest(lambda: model.fit(x, y), problem.runs)
+    guess, predict = fastest(lambda: model.predict(unseen), problem.runs)
     _, row = fastest(lambda: model.predict(unseen[:1]))
-    return Result(fit, predict, row, guess)
+    return Result(fit, predict, row, problem.mae(guess))
 
 
-def joulemap(binary: Path, categories: list[int], runs: int, max_bytes: int) -> Result:
-    """Runs the Go side on the table that lies beside its binary."""
-    flags = [f"-folder={binary.parent}", f"-categories={categories}", f"-runs={runs}", f"-max-bytes={max_bytes}"]
+def joulemap(binary: Path, problem: Problem, max_bytes: int) -> Result:
+    """Hands the table to the Go side through the folder of its binary."""
+    folder = binary.parent
+    problem.train.to_numpy("<f8").T.tofile(folder / "train.f64")
+    problem.test.to_numpy("<f8").T.tofile(folder / "test.f64")
+    flags = [f"-folder={folder}", f"-categories={problem.categories}", f"-runs={problem.runs}", f"-max-bytes={max_bytes}"]
     timings = json.loads(subprocess.run([binary, *flags], check=True, stdout=subprocess.PIPE).stdout)
-    return Result(guess=np.fromfile(binary.parent / "guess.f64", "<f8"), **timings)
+    return Result(mae=problem.mae(np.fromfile(folder / "guess.f64", "<f8")), **timings)
 
 
-def compare(name: str, binary: Path) -> tuple[list[str], list[str]]:
-    """One set's line in the table of speed and in the table of size."""
-    train, test, categories = prepare(name)
-    for part, file in [(train, "train.f64"), (test, "test.f64")]:
-        part.to_numpy("<f8").T.tofile(binary.parent / file)
-    runs = 1 if name == "million" else 3
-    ours, bounded = (joulemap(binary, categories, runs, limit) for limit in (0, BUDGET))
-    peer = onedal(train, test, runs)
-    truth = test.iloc[:, -1].to_numpy(float)
-
-    def mae(result: Result) -> float:
-        return float(np.abs(result.guess - truth).mean())
-
-    def mape(result: Result) -> float:
-        return float(100 * np.abs(result.guess / truth - 1).mean())
-
+def speed_row(problem: Problem, ours: Result, peer: Result) -> list[str]:
     def race(mine: float, theirs: float) -> str:
         return f"{1e3 * mine:,.1f} / {1e3 * theirs:,.1f} ({theirs / mine:.1f}x)"
 
-    speed = [
-        f"{len(train):,}",
+    return [
+        problem.name,
+        f"{len(problem.train):,}",
         race(ours.fit, peer.fit),
         race(ours.predict, peer.predict),
         f"{1e6 * ours.row:.0f} / {1e6 * peer.row:.0f}",
-        f"{mae(ours):.4g} / {mae(peer):.4g} ({mae(ours) / mae(peer) - 1:+.1%})",
-        f"{mape(ours):.2f} / {mape(peer):.2f}",
+        f"{ours.mae:.4g} / {peer.mae:.4g} ({ours.mae / peer.mae - 1:+.1%})",
     ]
-    size = [f"{ours.bytes / 1024:,.0f}", f"{bounded.bytes / 1024:,.0f}", f"{mae(bounded) / mae(ours) - 1:+.1%}"]
-    return [name, *speed], [name, *size, f"{1e3 * bounded.fit:,.0f}", f"{1e3 * bounded.load:.1f}"]
+
+
+def size_row(problem: Problem, whole: Result, bounded: Result) -> list[str]:
+    sizes = [f"{result.bytes / 1024:,.0f}" for result in (whole, bounded)]
+    return [problem.name, *sizes, f"{bounded.mae / whole.mae - 1:+.1%}", f"{1e3 * bounded.fit:,.0f}", f"{1e3 * bounded.load:.1f}"]
 
 
 def main() -> None:
+    problems = [prepare(name) for name in sys.argv[1:] or PUBLIC]
     with tempfile.TemporaryDirectory() as folder:
         binary = go_build("./hack/bench/forest", Path(folder))
-        speed, size = zip(*(compare(name, binary) for name in sys.argv[1:] or PUBLIC), strict=True)
-    print("Joulemap / oneDAL\n")
-    print_table(["Set", "Rows", "Fit, ms", "Predict, ms", "One row, µs", "MAE", "MAPE, %"], speed)
-    print(f"\nJoulemap within {BUDGET // 1024} KiB\n")
-    print_table(["Set", "Unbounded, KiB", "Bounded, KiB", "MAE", "Fit, ms", "Load, ms"], size)
+        runs = [(problem, joulemap(binary, problem, 0)) for problem in problems]
+        print("Joulemap / oneDAL\n")
+        print_table(
+            ["Set", "Rows", "Fit, ms", "Predict, ms", "One row, µs", "MAE"],
+            (speed_row(problem, ours, onedal(problem)) for problem, ours in runs),
+        )
+        print(f"\nJoulemap within {BUDGET // 1024} KiB\n")
+        print_table(
+            ["Set", "Unbounded, KiB", "Bounded, KiB", "MAE", "Fit, ms", "Load, ms"],
+            (size_row(problem, ours, joulemap(binary, problem, BUDGET)) for problem, ours in runs),
+        )
 
 
 if __name__ == "__main__":
