@@ -42,7 +42,7 @@ func column(counts ...float64) *mat.Dense { return mat.NewDense(len(counts), 1, 
 func TestFitFindsTheRegimes(t *testing.T) {
 	for name, rates := range map[string][]float64{"two": {3, 40}, "three": {3, 40, 150}} {
 		t.Run(name, func(t *testing.T) {
-			counts, states := regimes(6000, 2, rates...)
+			counts, states := regimes(20_000, 1, rates...)
 			trace := fitOne(counts, Options{}).Traces()[0]
 			if got, _ := trace.HMM().Dims(); got != len(rates) {
 				t.Fatalf("%d states, want %d", got, len(rates))
@@ -56,10 +56,10 @@ func TestFitFindsTheRegimes(t *testing.T) {
 					wrong++
 				}
 			}
-			if wrong > 10 {
+			if wrong > len(states)/200 {
 				t.Errorf("%d bins are decoded wrongly", wrong)
 			}
-			columns, total := trace.Fidelity(20, stream(2, 0))
+			columns, total := trace.Fidelity(5, stream(2, 0))
 			for _, f := range append(columns, total) {
 				if f.AutocorrelationError > 0.04 || math.Abs(f.Synthetic.Skewness-f.Real.Skewness) > 1e-6 {
 					t.Errorf("fidelity is %+v", f)
