@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"net"
+	"net/http"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/controllers/jobs"
+	"github.com/joulemap/joulemap/controllers/nodes"
+	"github.com/joulemap/joulemap/controllers/training"
+	"github.com/joulemap/joulemap/internal/cli"
+	"github.com/joulemap/joulemap/internal/kinds/registry"
+)
+
+type managerOptions struct {
+	namespace              string
+	trusted                []string
+	workers                jobs.Settings
+	host                   string
+	metricsPort, probePort int
+	leaderElect            bool
+	log                    zap.Options
+}
+
+func managerCommand() *cobra.Command {
+	var o managerOptions
+	command := &cobra.Command{
+		Use:     "manager",
+		Short:   "Run the controllers",
+		GroupID: cli.ClusterGroup,
+		Args:    cobra.NoArgs,
+		RunE:    func(command *cobra.Command, _ []string) error { return o.run(command.Context()) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&o.namespace, "namespace", "joulemap-system", "namespace of the installation, which holds the agents and the leader's lease")
+	flags.StringSliceVar(&o.trusted, "trusted-namespaces", nil, "namespaces whose resources may publish to Nodes or run Jobs on each node (default: --namespace)")
+	flags.StringVar(&o.workers.Images.Worker, "worker-image", "", "image of the training Jobs")
+	flags.StringVar(&o.workers.Images.CUDA, "worker-cuda-image", "", "image of the Jobs that use a GPU")
+	flags.StringVar((*string)(&o.workers.PullPolicy), "worker-image-pull-policy", "IfNotPresent", "pull policy of that image")
+	flags.StringSliceVar(&o.workers.PullSecrets, "worker-image-pull-secrets", nil, "pull Secrets for it, looked for in each Job's namespace")
+	flags.StringVar(&o.workers.ClusterRole, "worker-cluster-role", "joulemap-worker", "ClusterRole that workers get in their own namespace")
+	flags.StringVar(&o.host, "host", "127.0.0.1", "address to serve metrics and probes on")
+	flags.IntVar(&o.metricsPort, "metrics-port", 8080, "port of /metrics")
+	flags.IntVar(&o.probePort, "probe-port", 8081, "port of /healthz and /readyz")
+	flags.BoolVar(&o.leaderElect, "leader-elect", true, "hold a lease, so that one replica works at a time")
+	logFlags := flag.NewFlagSet("log", flag.ContinueOnError)
+	o.log.BindFlags(logFlags)
+	flags.AddGoFlagSet(logFlags)
+	cobra.CheckErr(command.MarkFlagRequired("worker-image"))
+	return command
+}
+
+func (o *managerOptions) run(ctx context.Context) error {
+	logger := zap.New(zap.UseFlagOptions(&o.log))
+	ctrl.SetLogger(logger)
+	klog.SetLogger(logger)
+	if len(o.trusted) == 0 {
+		o.trusted = []string{o.namespace}
+	}
+	manager, err := o.newManager()
+	if err != nil {
+		return err
+	}
+	reports := &nodes.Reports{}
+	errs := []error{
+		training.IndexChildren(ctx, manager),
+		(&nodes.Writer{Namespace: o.namespace, Trusted: o.trusted, Reports: reports}).SetupWithManager(manager),
+		manager.AddHealthzCheck("ping", healthz.Ping),
+		manager.AddReadyzCheck("cache", func(request *http.Request) error {
+			if !manager.GetCache().WaitForCacheSync(request.Context()) {
+				return errors.New("the caches are not filled yet")
+			}
+			return nil
+		}),
+	}
+	for _, kind := range registry.All {
+		errs = append(errs, (&training.Reconciler{Kind: kind, Jobs: o.workers, Namespace: o.namespace, Trusted: o.trusted, Reports: reports}).SetupWithManager(ctx, manager))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	return manager.Start(ctx)
+}
+
+func (o *managerOptions) newManager() (ctrl.Manager, error) {
+	config, err := ctrl.GetConfig()
+	if err != nil {
+		return nil, err
+	}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	return ctrl.NewManager(config, ctrl.Options{
+		Scheme:                        scheme,
+		Cache:                         leanCache(),
+		Client:                        client.Options{FieldOwner: "joulemap"},
+		Metrics:                       metricsserver.Options{BindAddress: net.JoinHostPort(o.host, strconv.Itoa(o.metricsPort))},
+		HealthProbeBindAddress:        net.JoinHostPort(o.host, strconv.Itoa(o.probePort)),
+		LeaderElection:                o.leaderElect,
+		LeaderElectionID:              "joulemap",
+		LeaderElectionNamespace:       o.namespace,
+		LeaderElectionReleaseOnCancel: true,
+	})
+}

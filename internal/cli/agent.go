@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"errors"
+	"net"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/joulemap/joulemap/internal/agent"
+)
+
+func agentCommand() *cobra.Command {
+	var (
+		options agent.Options
+		host    string
+		port    int
+	)
+	command := &cobra.Command{
+		Use:   "agent",
+		Short: "Serve this node's live features as Prometheus metrics",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if options.Window < 100*time.Millisecond {
+				return errors.New("--window must be at least 100ms")
+			}
+			listener, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port)))
+			if err != nil {
+				return err
+			}
+			return agent.Serve(command.Context(), listener, options)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&host, "host", "127.0.0.1", "address to listen on")
+	flags.IntVar(&port, "port", 9747, "port to listen on")
+	flags.StringVar(&options.Procfs, "procfs", "/proc", "where the host's /proc is mounted")
+	flags.DurationVar(&options.Window, "window", 10*time.Second, "time that rates are averaged over")
+	return command
+}

@@ -1,0 +1,97 @@
+// Package cli is the joulemap command line, but for the manager.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"sigs.k8s.io/yaml"
+
+	"github.com/joulemap/joulemap/internal/worker"
+)
+
+// ClusterGroup is the help section of the commands that the chart runs.
+const ClusterGroup = "cluster"
+
+// New returns the root command.
+func New(version string) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "joulemap",
+		Short:         "Learn what a node's load costs in watts, and tell the scheduler",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	const models = "models"
+	root.AddGroup(&cobra.Group{ID: models, Title: "Working with models:"}, &cobra.Group{ID: ClusterGroup, Title: "Run in the cluster:"})
+	for group, commands := range map[string][]*cobra.Command{
+		models:       {trainCommand(), predictCommand(), inspectCommand()},
+		ClusterGroup: {agentCommand(), workerCommand()},
+	} {
+		for _, command := range commands {
+			command.GroupID = group
+			root.AddCommand(command)
+		}
+	}
+	return root
+}
+
+// Execute runs root with the process's arguments and returns the exit code. A
+// failure is one line on standard error.
+func Execute(root *cobra.Command) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends a command that is blocked on a read.
+	context.AfterFunc(ctx, stop)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	root.PrintErrln("joulemap:", oneLine(err))
+	if command.Name() == "worker" {
+		return worker.ExitCode(err)
+	}
+	return 1
+}
+
+func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
+
+func warner(command *cobra.Command) func(string) {
+	return func(message string) { command.PrintErrln("warning:", message) }
+}
+
+// format is the value of --output.
+type format string
+
+func (f *format) String() string { return string(*f) }
+func (f *format) Type() string   { return "json|yaml" }
+
+func (f *format) Set(value string) error {
+	if value != "json" && value != "yaml" {
+		return fmt.Errorf("use json or yaml, not %q", value)
+	}
+	*f = format(value)
+	return nil
+}
+
+// print writes a JSON document in this format, YAML by default.
+func (f *format) print(out io.Writer, document json.RawMessage) error {
+	if *f == "json" {
+		encoder := json.NewEncoder(out)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(document)
+	}
+	text, err := yaml.JSONToYAML(document)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(text)
+	return err
+}

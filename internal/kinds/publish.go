@@ -1,0 +1,69 @@
+package kinds
+
+import (
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/internal/model"
+	"github.com/joulemap/joulemap/internal/placement"
+	"github.com/joulemap/joulemap/internal/telemetry"
+)
+
+// Publisher is a resource that can mark Nodes.
+type Publisher interface {
+	// Publish returns spec.publish, which may be nil.
+	Publish() *v1alpha1.Publish
+	// Marker prepares to mark nodes by the served model. file is nil unless the kind is Served.
+	Marker(file *model.File) (Marker, error)
+	// SetNodeCounts records in the status how far publishing reaches.
+	SetNodeCounts(counts *v1alpha1.NodeCounts)
+}
+
+// Marker decides what nodes carry.
+type Marker interface {
+	// Interval is how often it needs each node's live features, or 0 if it needs none.
+	Interval() time.Duration
+	// Mark returns a node's marks, or a [*Refusal]. It may be called for several nodes at once.
+	Mark(subject Subject) (Marks, error)
+}
+
+// Subject is a node to be marked.
+type Subject struct {
+	Node *corev1.Node
+	// Live are its features, or nil with the reason in LiveErr.
+	Live    telemetry.Sample
+	LiveErr error
+	// Silent is how long it has gone without features.
+	Silent time.Duration
+	// Hysteresis is kept for this node from one pass to the next.
+	Hysteresis *placement.Hysteresis
+}
+
+// Marks are what one resource puts on one node. The node is written when a
+// label or an annotation differs, never because of Details alone.
+type Marks struct {
+	Labels, Annotations map[string]string
+	// Details are annotations as of the last write.
+	Details map[string]string
+	// Gauges are live numbers, exported as joulemap_node_NAME.
+	Gauges map[Gauge]float64
+}
+
+// Gauge names a per-node metric.
+type Gauge struct{ Name, Help string }
+
+// Refusal says why a node, or every node, gets no marks.
+type Refusal struct {
+	// Reason is one of the Published condition's.
+	Reason, Message string
+}
+
+// Refuse returns a [*Refusal].
+func Refuse(reason, format string, args ...any) error {
+	return &Refusal{reason, fmt.Sprintf(format, args...)}
+}
+
+func (r *Refusal) Error() string { return r.Message }

@@ -1,0 +1,154 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// DecimalMark is the character between a number's whole part and its
+// fraction. The zero value lets the file's own numbers decide.
+type DecimalMark string
+
+// The decimal marks, as spec.data.decimalMark spells them.
+const (
+	Point DecimalMark = "Point"
+	Comma DecimalMark = "Comma"
+)
+
+var (
+	pointNumber = regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?([eE][-+]?\d+)?$`)
+	commaNumber = regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?([eE][-+]?\d+)?$`)
+	spacedGroup = regexp.MustCompile(`^[-+]?\d{1,3}([ '\x{a0}\x{202f}]\d{3})+([.,]\d+)?$`)
+	ungroup     = strings.NewReplacer(" ", "", "'", "", "\u00a0", "", "\u202f", "")
+	commaToGo   = strings.NewReplacer(".", "", ",", ".")
+)
+
+// numberStyle reads the numbers of one file, which has one decimal mark.
+type numberStyle struct{ mark DecimalMark }
+
+// learn takes the mark from whichever kind of unambiguous number is commoner.
+func (s *numberStyle) learn(rows [][]string) {
+	if s.mark != "" {
+		return
+	}
+	lead := 0
+	for _, cells := range rows {
+		for _, cell := range cells {
+			if !strings.ContainsAny(cell, ".,") {
+				continue
+			}
+			switch cell = bare(strings.TrimSpace(cell)); {
+			case pointNumber.MatchString(cell) == commaNumber.MatchString(cell):
+			case pointNumber.MatchString(cell):
+				lead++
+			default:
+				lead--
+			}
+			if lead >= 20 {
+				s.mark = Point
+				return
+			}
+		}
+	}
+	if lead > 0 {
+		s.mark = Point
+	} else if lead < 0 {
+		s.mark = Comma
+	}
+}
+
+// bare removes a percent sign, and spaces or apostrophes between thousands.
+func bare(cell string) string {
+	cell = strings.TrimSpace(strings.TrimSuffix(cell, "%"))
+	if spacedGroup.MatchString(cell) {
+		return ungroup.Replace(cell)
+	}
+	return cell
+}
+
+func (s *numberStyle) parse(cell string) (value float64, ok bool, err error) {
+	if cell == "" || cell[0] > '9' {
+		return 0, false, nil
+	}
+	if s.mark == Point || !strings.Contains(cell, ".") {
+		if value, ok := finite(cell); ok {
+			return value, true, nil
+		}
+	}
+	cell = bare(cell)
+	asPoint, asComma := pointNumber.MatchString(cell), commaNumber.MatchString(cell)
+	if s.mark == "" && strings.ContainsAny(cell, ".,") {
+		switch {
+		case asPoint && asComma && strings.Contains(cell, ","):
+			return 0, false, fmt.Errorf("the comma in %q may mark thousands or decimals; set data.decimalMark (--decimal-mark) to Point or Comma", cell)
+		case asPoint:
+			s.mark = Point
+		case asComma:
+			s.mark = Comma
+		}
+	}
+	switch {
+	case s.mark == Comma && asComma:
+		value, ok = finite(commaToGo.Replace(cell))
+	case s.mark != Comma && asPoint:
+		value, ok = finite(strings.ReplaceAll(cell, ",", ""))
+	}
+	return value, ok, nil
+}
+
+// finite parses a plain decimal number. Magnitudes that float32 cannot hold
+// are no measurements, and would overflow sums of squares.
+func finite(cell string) (float64, bool) {
+	value, err := strconv.ParseFloat(cell, 64)
+	return value, err == nil && math.Abs(value) <= math.MaxFloat32
+}
+
+var gapWords = []string{"na", "n/a", "nan", "null", "nil", "undefined", "-", "--", "?", "inf", "+inf", "-inf", "infinity", "-infinity"}
+
+// isGap reports whether a cell stands for a missing value.
+func isGap(cell string) bool {
+	if cell == "" || cell[0] == '#' && strings.ContainsAny(cell, "!/?") { // #N/A, #DIV/0!
+		return true
+	}
+	return slices.ContainsFunc(gapWords, func(word string) bool {
+		return len(word) == len(cell) && strings.EqualFold(word, cell)
+	})
+}
+
+var timeLayouts = []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00",
+	"2006-01-02 15:04:05 -0700", "2006-01-02 15:04", "2006-01-02T15:04", time.DateOnly, "2006/01/02 15:04:05", "2006/01/02 15:04", "2006/01/02"}
+
+// Time reads a date that starts with its year, in UTC unless it names a zone.
+// Other spellings leave open which number is the day.
+func Time(cell string) (time.Time, bool) {
+	if len(cell) < len(time.DateOnly) || cell[4] != '-' && cell[4] != '/' || cell[7] != cell[4] {
+		return time.Time{}, false
+	}
+	for _, layout := range timeLayouts {
+		if moment, err := time.Parse(layout, cell); err == nil {
+			return moment, true
+		}
+	}
+	return time.Time{}, false
+}
+
+func seconds(cell string) (float64, bool) {
+	moment, ok := Time(cell)
+	return float64(moment.UnixMicro()) / 1e6, ok
+}
+
+// Escape keeps text from being run as a formula when a spreadsheet opens it.
+func Escape(cell string) string {
+	if cell == "" || !strings.ContainsRune("=+-@\t\r", rune(cell[0])) {
+		return cell
+	}
+	if number := bare(cell); pointNumber.MatchString(number) || commaNumber.MatchString(number) {
+		return cell
+	}
+	return "'" + cell
+}

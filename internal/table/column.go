@@ -1,0 +1,181 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxCategories bounds the distinct texts kept for one column.
+const maxCategories = 1 << 16
+
+// Type is what a column's values mean.
+type Type uint8
+
+// The column types.
+const (
+	// Numeric values are the file's numbers.
+	Numeric Type = iota
+	// Categorical values are indexes into Categories.
+	Categorical
+	// Temporal values are seconds since 1970, read from dates.
+	Temporal
+	// FreeText has too many distinct texts to keep. Its values are all gaps.
+	FreeText
+)
+
+// Field is what a model remembers of a column in order to read it again.
+type Field struct {
+	Name string `json:"name"`
+	Type Type   `json:"type,omitempty"`
+	// Categories are the texts of a Categorical column, sorted.
+	Categories []string `json:"categories,omitempty"`
+	// Verbatim keeps 1 and 1.0 apart as categories.
+	Verbatim bool `json:"verbatim,omitempty"`
+}
+
+// Column is a Field with its values, one for each row. NaN is a gap.
+type Column struct {
+	Field
+	Values []float64
+
+	// While the file is read, text cells are gaps in Values and kept here.
+	texts     []textCell
+	codes     map[string]int32
+	overflow  int
+	times     int
+	firstText string
+	warning   string
+}
+
+type textCell struct{ row, code int32 }
+
+// Names returns the names of columns.
+func Names(columns []*Column) []string {
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = column.Name
+	}
+	return names
+}
+
+// Fields returns the Field of each column.
+func Fields(columns []*Column) []Field {
+	fields := make([]Field, len(columns))
+	for i, column := range columns {
+		fields[i] = column.Field
+	}
+	return fields
+}
+
+// IsGap reports whether a row has no value.
+func (c *Column) IsGap(row int) bool { return math.IsNaN(c.Values[row]) }
+
+// Gaps counts the rows that have no value.
+func (c *Column) Gaps() int {
+	gaps := 0
+	for _, value := range c.Values {
+		if math.IsNaN(value) {
+			gaps++
+		}
+	}
+	return gaps
+}
+
+// Code returns the value of a category: its index, or len(Categories) if the
+// column never held it.
+func (f Field) Code(category string) float64 {
+	if i, found := slices.BinarySearch(f.Categories, category); found {
+		return float64(i)
+	}
+	return float64(len(f.Categories))
+}
+
+// spell is the category that a number in a column of mixed content stands for.
+func spell(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
+
+func (c *Column) add(reader *Reader, cell string) error {
+	if !c.Verbatim {
+		value, ok, err := reader.Number(cell)
+		if err != nil {
+			return err
+		}
+		if ok {
+			c.Values = append(c.Values, value)
+			return nil
+		}
+		if value, ok := seconds(cell); ok {
+			c.times++
+			c.Values = append(c.Values, value)
+			return nil
+		}
+	}
+	if cell != "" && (c.Verbatim || !isGap(cell)) {
+		if c.firstText == "" {
+			c.firstText = fmt.Sprintf("%s has %q", reader.Position(), Shorten(cell))
+		}
+		c.addText(len(c.Values), cell)
+	}
+	c.Values = append(c.Values, math.NaN())
+	return nil
+}
+
+func (c *Column) addText(row int, text string) {
+	code, known := c.codes[text]
+	if !known {
+		if len(c.codes) == maxCategories {
+			c.overflow++
+			return
+		}
+		if c.codes == nil {
+			c.codes = map[string]int32{}
+		}
+		code = int32(len(c.codes))
+		c.codes[strings.Clone(text)] = code
+	}
+	c.texts = append(c.texts, textCell{int32(row), code})
+}
+
+// settle decides the type once every cell is known. A little text among
+// numbers is taken for gaps; more makes the whole column categories.
+func (c *Column) settle() {
+	defer func() { c.texts, c.codes = nil, nil }()
+	texts := len(c.texts) + c.overflow
+	numbers := len(c.Values) - c.Gaps()
+	if !c.Verbatim && (texts == 0 || texts <= max(1, numbers/20) && numbers > texts) {
+		if 2*c.times > numbers {
+			c.Type = Temporal
+		}
+		if texts > 0 {
+			c.warning = fmt.Sprintf("%d cells of %q are not numbers and count as gaps: %s", texts, Shorten(c.Name), c.firstText)
+		}
+		return
+	}
+	if numbers > texts {
+		c.warning = fmt.Sprintf("%q mixes %d numbers with %d texts and counts as text: %s", Shorten(c.Name), numbers, texts, c.firstText)
+	}
+	for row, value := range c.Values {
+		if !math.IsNaN(value) {
+			c.addText(row, spell(value))
+			c.Values[row] = math.NaN()
+		}
+	}
+	if c.overflow > 0 {
+		c.Type = FreeText
+		return
+	}
+	c.Type = Categorical
+	for text := range c.codes {
+		c.Categories = append(c.Categories, text)
+	}
+	slices.Sort(c.Categories)
+	sorted := make([]float64, len(c.Categories))
+	for i, text := range c.Categories {
+		sorted[c.codes[text]] = float64(i)
+	}
+	for _, cell := range c.texts {
+		c.Values[cell.row] = sorted[cell.code]
+	}
+}

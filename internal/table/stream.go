@@ -1,0 +1,161 @@
+package table
+
+import (
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+)
+
+const batchRows = 4096
+
+// Stream is a request to answer every row of some files, as CSV.
+type Stream struct {
+	Inputs      []Input
+	DecimalMark DecimalMark
+	// Keep names input columns to copy in front of the answers.
+	Keep []string
+	Out  io.Writer
+	// Warn hears of lines that were skipped and cells that could not be read.
+	Warn func(message string)
+}
+
+// Batch is a run of rows: one slice for each field, with NaN for a gap and
+// [Field.Code] for a category.
+type Batch [][]float64
+
+// Answer returns the output cells for each row of a batch.
+type Answer func(Batch) ([][]string, error)
+
+// Map writes the header, then one row of answers for each input row, in
+// order. Its memory does not grow with the rows.
+func (s Stream) Map(ctx context.Context, fields []Field, header []string, answer Answer) error {
+	m := mapper{Stream: s, fields: fields, answer: answer, out: csv.NewWriter(s.Out), batch: make(Batch, len(fields))}
+	m.header = slices.Concat(s.Keep, header)
+	for _, input := range s.Inputs {
+		if err := m.file(ctx, input); err != nil {
+			return err
+		}
+	}
+	for _, dropped := range m.notes {
+		s.Warn(fmt.Sprintf("%s: %s (%d in all)", dropped.First, dropped.Reason, dropped.Rows))
+	}
+	return nil
+}
+
+type mapper struct {
+	Stream
+	fields []Field
+	answer Answer
+	out    *csv.Writer
+	header []string // nil once written
+	batch  Batch
+	kept   []string // len(Keep) cells for each row of the batch
+	notes  Tally
+}
+
+func (m *mapper) file(ctx context.Context, input Input) (err error) {
+	reader, err := NewReader(input, m.DecimalMark)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, reader.Close()) }()
+	names := make([]string, len(m.fields))
+	for i, field := range m.fields {
+		names[i] = field.Name
+	}
+	indexes, err := reader.Indexes(slices.Concat(names, m.Keep))
+	if err != nil {
+		return err
+	}
+	for {
+		cells, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			for _, skipped := range reader.Skipped {
+				skipped.Reason = "skipped: " + skipped.Reason
+				m.notes.Merge(Tally{skipped})
+			}
+			return m.flush(ctx)
+		} else if err != nil {
+			return err
+		}
+		for i, field := range m.fields {
+			value, err := m.value(reader, field, cells[indexes[i]])
+			if err != nil {
+				return err
+			}
+			m.batch[i] = append(m.batch[i], value)
+		}
+		for _, index := range indexes[len(m.fields):] {
+			m.kept = append(m.kept, cells[index])
+		}
+		if len(m.batch[0]) == batchRows {
+			if err := m.flush(ctx); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// value reads a cell the way that its field's column was read.
+func (m *mapper) value(reader *Reader, field Field, cell string) (float64, error) {
+	if !field.Verbatim {
+		number, ok, err := reader.Number(cell)
+		if err != nil {
+			return 0, err
+		}
+		if !ok {
+			number, ok = seconds(cell)
+		}
+		switch {
+		case ok && field.Type == Categorical:
+			return field.Code(spell(number)), nil
+		case ok:
+			return number, nil
+		case isGap(cell):
+			return math.NaN(), nil
+		case field.Type != Categorical:
+			m.notes.Add(fmt.Sprintf("%q holds text, which counts as a gap", Shorten(field.Name)), reader.Position)
+			return math.NaN(), nil
+		}
+	}
+	return field.Code(cell), nil
+}
+
+func (m *mapper) flush(ctx context.Context) error {
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	if m.header != nil {
+		m.write(m.header)
+		m.header = nil
+	}
+	if len(m.batch[0]) > 0 {
+		answers, err := m.answer(m.batch)
+		if err != nil {
+			return err
+		}
+		var row []string
+		for i, cells := range answers {
+			row = append(append(row[:0], m.kept[i*len(m.Keep):(i+1)*len(m.Keep)]...), cells...)
+			m.write(row)
+		}
+	}
+	for i := range m.batch {
+		m.batch[i] = m.batch[i][:0]
+	}
+	m.kept = m.kept[:0]
+	m.out.Flush()
+	return m.out.Error()
+}
+
+// write leaves errors to the writer, which keeps the first until it is asked.
+func (m *mapper) write(row []string) {
+	for i, cell := range row {
+		row[i] = Escape(cell)
+	}
+	_ = m.out.Write(row)
+}
