@@ -1,10 +1,57 @@
-# `make help` lists the targets. Only lint, generate and e2e need more than Go.
+# `make help` lists the targets. Only lint, generate, deploy and e2e need more than Go.
 export CGO_ENABLED := 0
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
+# Where hack/cluster.sh installs helm and kubectl.
+export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/joulemap/tools/bin
+# Tests run in their own folders, so they get a full path.
+override JOULEMAP_DATA := $(abspath $(JOULEMAP_DATA))
+export JOULEMAP_DATA
 
+VERSION ?= $(shell sed -n 's/^appVersion: //p' config/chart/Chart.yaml)
+IMG ?= joulemap:$(VERSION)
 CONTROLLER_GEN ?= go tool -modfile=hack/tools/go.mod controller-gen
 
+.PHONY: help
+help:
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 16
+
+.PHONY: build
+build: ## Build bin/joulemap
+	go build -ldflags "-s -w -X main.version=$(VERSION)" -o bin/joulemap ./cmd/joulemap
+
+.PHONY: demo
+demo: ## Run the samples on a simulated cluster; DATA=file trains on your own
+	@go run ./hack/demo $(if $(DATA),-data "$$DATA")
+
+.PHONY: test
+test: ## Run the unit tests and those on the simulated cluster; JOULEMAP_DATA=folder adds public data
+	go test -timeout 30m $(TESTFLAGS) ./...
+
+.PHONY: e2e
+e2e: ## Run the tests that need root, real kubelets or other programs
+	hack/e2e.sh $(TESTFLAGS)
+
+.PHONY: lint
+lint: ## Run golangci-lint, go vet and shellcheck
+	golangci-lint run
+	go vet -tags e2e ./...
+	shellcheck .ci/run hack/*.sh hack/bench/run
+
 .PHONY: generate
-generate: ## Regenerate the deep copies, the CRDs and the install file; needs helm
+generate: ## Regenerate the deep copies, the CRDs and the install file
 	$(CONTROLLER_GEN) object crd:allowDangerousTypes=true paths=./api/... output:crd:dir=config/crd
+	cp config/crd/*.yaml config/chart/templates/crds/
+	helm template joulemap config/chart --namespace joulemap-system --set createNamespace=true --no-hooks >config/install.yaml
+
+.PHONY: samples
+samples: ## Regenerate the samples' data
+	go run ./hack/samples
+
+.PHONY: image
+image: ## Build IMG into dist/joulemap.tar, with no container engine
+	go run ./hack/image -tag $(IMG) -version $(VERSION) -o dist/joulemap.tar
+
+.PHONY: image-push
+image-push: ## Build IMG and push it
+	go run ./hack/image -tag $(IMG) -version $(VERSION) -push

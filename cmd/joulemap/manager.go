@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
@@ -54,7 +55,7 @@ func managerCommand() *cobra.Command {
 	flags.StringSliceVar(&o.workers.PullSecrets, "worker-image-pull-secrets", nil, "pull Secrets for it, looked for in each Job's namespace")
 	flags.StringVar(&o.workers.ClusterRole, "worker-cluster-role", "joulemap-worker", "ClusterRole that workers get in their own namespace")
 	flags.StringVar(&o.host, "host", "127.0.0.1", "address to serve metrics and probes on")
-	flags.IntVar(&o.metricsPort, "metrics-port", 8080, "port of /metrics")
+	flags.IntVar(&o.metricsPort, "metrics-port", 8443, "port of /metrics, over HTTPS for callers that RBAC allows")
 	flags.IntVar(&o.probePort, "probe-port", 8081, "port of /healthz and /readyz")
 	flags.BoolVar(&o.leaderElect, "leader-elect", true, "hold a lease, so that one replica works at a time")
 	logFlags := flag.NewFlagSet("log", flag.ContinueOnError)
@@ -106,10 +107,14 @@ func (o *managerOptions) newManager() (ctrl.Manager, error) {
 		return nil, err
 	}
 	return ctrl.NewManager(config, ctrl.Options{
+		Metrics: metricsserver.Options{
+			BindAddress:    net.JoinHostPort(o.host, strconv.Itoa(o.metricsPort)),
+			SecureServing:  true,
+			FilterProvider: filters.WithAuthenticationAndAuthorization,
+		},
 		Scheme:                        scheme,
 		Cache:                         leanCache(),
 		Client:                        client.Options{FieldOwner: "joulemap"},
-		Metrics:                       metricsserver.Options{BindAddress: net.JoinHostPort(o.host, strconv.Itoa(o.metricsPort))},
 		HealthProbeBindAddress:        net.JoinHostPort(o.host, strconv.Itoa(o.probePort)),
 		LeaderElection:                o.leaderElect,
 		LeaderElectionID:              "joulemap",

@@ -18,8 +18,8 @@ import (
 
 // Options configure an agent.
 type Options struct {
-	// Procfs is where the host's /proc is mounted.
-	Procfs string
+	// Procfs and Sysfs are where the host's /proc and /sys are mounted.
+	Procfs, Sysfs string
 	// Window is the time that rates are averaged over.
 	Window time.Duration
 }

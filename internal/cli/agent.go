@@ -36,6 +36,7 @@ func agentCommand() *cobra.Command {
 	flags.StringVar(&host, "host", "127.0.0.1", "address to listen on")
 	flags.IntVar(&port, "port", 9747, "port to listen on")
 	flags.StringVar(&options.Procfs, "procfs", "/proc", "where the host's /proc is mounted")
+	flags.StringVar(&options.Sysfs, "sysfs", "/sys", "where the host's /sys is mounted")
 	flags.DurationVar(&options.Window, "window", 10*time.Second, "time that rates are averaged over")
 	return command
 }
