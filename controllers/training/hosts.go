@@ -34,7 +34,7 @@ func (p *pass) hosts(ctx context.Context, request run.Request) (map[string]run.H
 	agents, err := nodes.Agents(ctx, p.cached, p.Namespace)
 	hosts := map[string]run.Host{}
 	for _, node := range candidates[:min(len(candidates), maxHosts)] {
-		host := run.Host{Agent: agents[node.Name]}
+		host := run.Host{Agent: agents[node.Name], GPU: !node.Status.Capacity.Name(run.GPUResource, "").IsZero()}
 		if watts, err := strconv.ParseFloat(node.Labels[v1alpha1.TDPLabel], 64); err == nil && watts > 0 && !math.IsInf(watts, 0) {
 			host.TDPWatts = watts
 		}

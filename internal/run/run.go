@@ -57,12 +57,17 @@ type Request struct {
 	Hosts map[string]Host `json:"hosts,omitempty"`
 }
 
-// Host is how a worker can learn the power of its node. Either field may be empty.
+// GPUResource is what NVIDIA's device plugin calls a GPU.
+const GPUResource corev1.ResourceName = "nvidia.com/gpu"
+
+// Host is how a worker can learn the power of its node, and what that has. Any field may be empty.
 type Host struct {
 	// Agent is the host:port of the node's agent.
 	Agent string `json:"agent,omitempty"`
 	// TDPWatts is the node's joulemap.dev/tdp-watts label.
 	TDPWatts float64 `json:"tdp,omitempty"`
+	// GPU is set if the node offers [GPUResource].
+	GPU bool `json:"gpu,omitempty"`
 }
 
 // Essence returns a resource as a request carries it.

@@ -40,6 +40,7 @@ type Field struct {
 type Column struct {
 	Field
 	Values []float64
+	packed packed
 
 	// While the file is read, text cells are gaps in Values and kept here.
 	texts     []textCell
@@ -75,7 +76,7 @@ func (c *Column) IsGap(row int) bool { return math.IsNaN(c.Values[row]) }
 
 // Gaps counts the rows that have no value.
 func (c *Column) Gaps() int {
-	gaps := 0
+	gaps := c.packed.gaps
 	for _, value := range c.Values {
 		if math.IsNaN(value) {
 			gaps++
@@ -142,8 +143,8 @@ func (c *Column) addText(row int, text string) {
 // numbers is taken for gaps; more makes the whole column categories.
 func (c *Column) settle() {
 	defer func() { c.texts, c.codes = nil, nil }()
-	texts := len(c.texts) + c.overflow
-	numbers := len(c.Values) - c.Gaps()
+	texts := c.packed.texts + len(c.texts) + c.overflow
+	numbers := c.packed.rows + len(c.Values) - c.Gaps()
 	if !c.Verbatim && (texts == 0 || texts <= max(1, numbers/20) && numbers > texts) {
 		if 2*c.times > numbers {
 			c.Type = Temporal
@@ -171,6 +172,9 @@ func (c *Column) settle() {
 		c.Categories = append(c.Categories, text)
 	}
 	slices.Sort(c.Categories)
+	// Texts that were packed are no longer gaps.
+	c.packed.gaps -= c.packed.texts
+	c.packed.low, c.packed.high = 0, float64(len(c.Categories)-1)
 	sorted := make([]float64, len(c.Categories))
 	for i, text := range c.Categories {
 		sorted[c.codes[text]] = float64(i)

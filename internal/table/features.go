@@ -2,7 +2,6 @@ package table
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
@@ -20,6 +19,8 @@ type Needs struct {
 	// Gaps admits columns with many gaps. Otherwise one that would cost more
 	// than a fifth of the rows is left out instead.
 	Gaps bool
+	// Constants admits columns with a single value.
+	Constants bool
 }
 
 // Selection is the outcome of choosing features.
@@ -128,7 +129,7 @@ func (c *Column) unusable(needs Needs) string {
 		return needs.Roles[c]
 	case c.Type == FreeText:
 		return fmt.Sprintf("more than %d distinct texts", maxCategories)
-	case c.Gaps() == len(c.Values):
+	case c.Gaps() == c.packed.rows+len(c.Values):
 		return "empty"
 	case c.Type == Categorical && !needs.Categories:
 		return "text: " + c.firstText
@@ -146,53 +147,22 @@ var (
 
 // unfit says why a column is not a feature unless it is asked for.
 func (c *Column) unfit(needs Needs) string {
-	key, gaps := Key(c.Name), c.Gaps()
+	key, p := Key(c.Name), c.profile()
 	switch {
 	case c.isClock() || slices.Contains(timeNames, key):
 		return "time stamp"
-	case slices.Contains(rowNames, key) || c.isCounter():
+	case slices.Contains(rowNames, key) || c.Type == Numeric && p.isCounter():
 		return "row counter"
 	case slices.Contains(nodeNames, key):
 		return "node name"
-	case gaps == len(c.Values):
+	case p.gaps == p.rows:
 		return ""
-	case c.isConstant() && (gaps == 0 || !needs.Gaps):
+	case p.low == p.high && !needs.Constants && (p.gaps == 0 || !needs.Gaps):
 		return "constant"
-	case !needs.Gaps && 5*gaps > len(c.Values):
-		return fmt.Sprintf("no value in %d of %d rows", gaps, len(c.Values))
+	case !needs.Gaps && 5*p.gaps > p.rows:
+		return fmt.Sprintf("no value in %d of %d rows", p.gaps, p.rows)
 	}
 	return ""
-}
-
-func (c *Column) isConstant() bool {
-	first := math.NaN()
-	for _, value := range c.Values {
-		if math.IsNaN(first) {
-			first = value
-		} else if value != first && !math.IsNaN(value) {
-			return false
-		}
-	}
-	return true
-}
-
-// minSeries is the length below which a steady rise may be chance.
-const minSeries = 20
-
-// isCounter reports whether the values count the rows from 0 or 1, perhaps
-// starting over now and then, as in files put end to end.
-func (c *Column) isCounter() bool {
-	if c.Type != Numeric || len(c.Values) < minSeries || c.Values[0] != 0 && c.Values[0] != 1 {
-		return false
-	}
-	breaks := 0
-	for i, value := range c.Values[1:] {
-		if value != c.Values[i]+1 {
-			breaks++
-		}
-	}
-	// A load swept from 0 to 100 percent counts up too, but does so in short runs.
-	return breaks == 0 && len(c.Values) > 101 || 200*(breaks+1) < len(c.Values)
 }
 
 // isClock reports whether the column holds dates, or numbers that are named
@@ -202,22 +172,6 @@ func (c *Column) isClock() bool {
 	if c.Type != Numeric {
 		return c.Type == Temporal
 	}
-	first := slices.IndexFunc(c.Values, func(value float64) bool { return !math.IsNaN(value) })
-	if first < 0 {
-		return false
-	}
-	unit := math.Pow(1000, math.Floor(math.Log10(c.Values[first])/3)-3)
-	rises, falls := 0, 0
-	for i, value := range c.Values {
-		if seconds := value / unit; !math.IsNaN(value) && !(unit >= 1 && seconds >= 1e9 && seconds < 4e9) {
-			return false
-		}
-		if i > 0 && value > c.Values[i-1] {
-			rises++
-		} else if i > 0 && value < c.Values[i-1] {
-			falls++
-		}
-	}
-	steady := max(rises, falls) >= minSeries && 100*min(rises, falls) <= max(rises, falls) && 2*(rises+falls) > len(c.Values)
-	return steady || slices.Contains(timeNames, Key(c.Name))
+	p := c.profile()
+	return p.isEpoch() && (p.isSteady() || slices.Contains(timeNames, Key(c.Name)))
 }

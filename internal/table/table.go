@@ -36,6 +36,10 @@ type Options struct {
 	DecimalMark DecimalMark
 	// Labels are columns to read as text exactly as spelled, even if they hold numbers.
 	Labels []string
+	// Packed halves the memory, by holding each value to seven digits of its distance
+	// from the column's [Column.Origin]. The rows are then reached through
+	// [Table.Scan] and [Table.Drain] alone, not through Values or Drop.
+	Packed bool
 }
 
 // Read reads every input into one table. Later files may order their columns
@@ -55,6 +59,9 @@ func Read(ctx context.Context, inputs []Input, options Options) (*Table, error) 
 	}
 	for _, column := range t.Columns {
 		column.settle()
+	}
+	if options.Packed {
+		t.pack()
 	}
 	return t, nil
 }
@@ -87,6 +94,9 @@ func (t *Table) append(ctx context.Context, input Input, options Options) (err e
 		}
 		if t.Rows() == maxRows {
 			return fmt.Errorf("%s: more than %d rows", reader.Position(), maxRows)
+		}
+		if options.Packed && len(t.Columns[0].Values) == chunkRows {
+			t.pack()
 		}
 		for i, column := range t.Columns {
 			if err := column.add(reader, cells[indexes[i]]); err != nil {
@@ -196,7 +206,7 @@ func (t *Table) DropGaps(columns ...*Column) error {
 	columns = slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool { return c == nil || c.Gaps() == 0 })
 	reasons := make([]string, len(columns))
 	for i, column := range columns {
-		reasons[i] = "no value in " + Shorten(column.Name)
+		reasons[i] = gapReason(column)
 	}
 	return t.Drop(func(row int) string {
 		for i, column := range columns {
@@ -207,6 +217,8 @@ func (t *Table) DropGaps(columns ...*Column) error {
 		return ""
 	})
 }
+
+func gapReason(column *Column) string { return "no value in " + Shorten(column.Name) }
 
 func compact[T int32 | float64](values []T, kept []int) []T {
 	for to, from := range kept {
