@@ -28,6 +28,8 @@ const (
 	ModelAnnotation = "joulemap.dev/model"
 	// PowerCurveAnnotation holds the node's watts at 0, 10, ... 100% CPU, separated by commas.
 	PowerCurveAnnotation = "joulemap.dev/power-curve"
+	// PowerScopeAnnotation says what the node's watts and power curve cover.
+	PowerScopeAnnotation = "joulemap.dev/power-scope"
 	// EnergyCostLabel ranks the nodes of one power scope from 1 to 5: 1 adds the fewest watts per unit of work.
 	EnergyCostLabel = "joulemap.dev/energy-cost"
 	// PerformanceAnnotation holds a [Performance].

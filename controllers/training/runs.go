@@ -65,8 +65,8 @@ func (p *pass) attempt(ctx context.Context, current *v1alpha1.Run, advance func(
 
 // retryAt returns when a failure is worth another try without an edit, or nil.
 func (p *pass) retryAt(current *v1alpha1.Run, f *failed) *metav1.Time {
-	// Files on a volume or a server can be mended without the manager hearing of it.
-	mendable := f.reason == v1alpha1.ReasonInvalidInput && p.object.Source().ConfigMap == nil && current.Nodes == nil
+	// Nodes, and files on a volume or a server, can be mended without the manager hearing of it.
+	mendable := f.reason == v1alpha1.ReasonInvalidInput && (p.object.Source().ConfigMap == nil || current.Nodes != nil)
 	at, _ := nextTick(p.spec.Training.Schedule, p.now)
 	backOff := p.now.Add(retryDelay(current.Retries))
 	if mendable {
