@@ -1,0 +1,146 @@
+package placement
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	resourcehelper "k8s.io/component-helpers/resource"
+
+	"github.com/joulemap/joulemap/api/v1alpha1"
+)
+
+// DefaultCeiling is the share of a node's CPUs that placement fills.
+const DefaultCeiling = 0.8
+
+// Node is what placement knows of a node.
+type Node struct {
+	Name string
+	// Capacity is its CPU, and Requested what its pods ask for, in thousandths.
+	Capacity, Requested int64
+	// Curve is nil for a node with no model.
+	Curve *Curve
+	// Scope is what Curve measures. Curves of different scopes are never compared.
+	Scope string
+	// Work is what the whole node gets done, in units of Benchmark, or 0 if unknown.
+	Work      float64
+	Benchmark string
+	// Level and Rank are its energy-level and energy-cost labels, or 0.
+	Level, Rank int
+}
+
+// NewNode describes a node by its own annotations, or by those that it is about
+// to get. A mark that cannot be read counts as missing.
+func NewNode(node *corev1.Node, annotations map[string]string) *Node {
+	n := &Node{
+		Name:     node.Name,
+		Capacity: node.Status.Capacity.Cpu().MilliValue(),
+		Scope:    annotations[v1alpha1.PowerScopeAnnotation],
+		Level:    positive(node.Labels[v1alpha1.EnergyLevelKey]),
+		Rank:     positive(node.Labels[v1alpha1.EnergyCostLabel]),
+	}
+	if n.Capacity > 0 {
+		n.Curve = ParseCurve(annotations[v1alpha1.PowerCurveAnnotation])
+	}
+	const least, most = 1e-100, 1e100 // so that ratios stay finite
+	var performance v1alpha1.Performance
+	if json.Unmarshal([]byte(annotations[v1alpha1.PerformanceAnnotation]), &performance) == nil && performance.Value > least && performance.Value < most {
+		n.Work, n.Benchmark = performance.Value, performance.Target
+		if performance.Better == "Lower" {
+			n.Work = 1 / performance.Value
+		}
+	}
+	return n
+}
+
+func positive(label string) int {
+	value, _ := strconv.Atoi(label) // 0 unless it is a number
+	return max(value, 0)
+}
+
+// CPURequest returns the thousandths of a CPU that a pod is taken to use. As in
+// the scheduler's own scores, a container that asks for none counts as 100.
+func CPURequest(pod *corev1.Pod) int64 {
+	requests := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{NonMissingContainerRequests: assumedRequests})
+	return requests.Cpu().MilliValue()
+}
+
+var assumedRequests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m")}
+
+// Watts returns the node's power with this much of its CPU in use.
+func (n *Node) Watts(used int64) float64 {
+	return n.Curve.Watts(float64(used) / float64(n.Capacity))
+}
+
+// Room returns the CPU that is left under the ceiling.
+func (n *Node) Room(ceiling float64) int64 {
+	return n.limit(ceiling) - n.Requested
+}
+
+func (n *Node) limit(ceiling float64) int64 {
+	return max(int64(ceiling*float64(n.Capacity)+0.5), 1)
+}
+
+// cost returns the watts that a unit of work adds, on average, as the node fills
+// from a load to the ceiling. Curves are often steepest at the start, so the
+// watts of the next pod alone would keep work off the nodes that do it best.
+func (n *Node) cost(from int64, ceiling, speed float64) float64 {
+	to := n.limit(ceiling)
+	from = min(from, to-1)
+	return (n.Watts(to) - n.Watts(from)) / (float64(to-from) / 1000 * speed)
+}
+
+// byScope returns the nodes that have a curve, in groups that may be compared.
+func byScope(nodes []*Node) (groups [][]*Node) {
+	for _, node := range nodes {
+		if node.Curve == nil {
+			continue
+		}
+		i := slices.IndexFunc(groups, func(group []*Node) bool { return group[0].Scope == node.Scope })
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], node)
+	}
+	return groups
+}
+
+// speeds returns the work that one CPU of each node does, where the median is 1.
+// Only the benchmark that covers most nodes counts. The other nodes get 1.
+func speeds(nodes []*Node) []float64 {
+	covered, common := map[string]int{}, ""
+	for _, node := range nodes {
+		if node.Work == 0 {
+			continue
+		}
+		covered[node.Benchmark]++
+		if lead := covered[node.Benchmark] - covered[common]; lead > 0 || lead == 0 && node.Benchmark < common {
+			common = node.Benchmark
+		}
+	}
+	result, known := make([]float64, len(nodes)), make([]float64, 0, covered[common])
+	for i, node := range nodes {
+		if node.Work > 0 && node.Benchmark == common {
+			result[i] = node.Work / float64(node.Capacity)
+			known = append(known, result[i])
+		}
+	}
+	typical := median(known)
+	for i, speed := range result {
+		if result[i] = 1; speed > 0 {
+			result[i] = speed / typical
+		}
+	}
+	return result
+}
+
+// median sorts values, and returns the lower middle one, or 0 if there are none.
+func median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	slices.Sort(values)
+	return values[(len(values)-1)/2]
+}
