@@ -47,7 +47,11 @@ func strip(item any) (any, error) {
 		}
 	case *corev1.Pod:
 		object.Annotations = nil
-		object.Spec = corev1.PodSpec{NodeName: object.Spec.NodeName, Containers: []corev1.Container{{Ports: object.Spec.Containers[0].Ports}}}
+		object.Spec = corev1.PodSpec{
+			NodeName:              object.Spec.NodeName,
+			ActiveDeadlineSeconds: object.Spec.ActiveDeadlineSeconds,
+			Containers:            []corev1.Container{{Ports: object.Spec.Containers[0].Ports}},
+		}
 	case *batchv1.Job:
 		object.Spec.Template.Annotations = nil
 	}

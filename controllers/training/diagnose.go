@@ -42,7 +42,7 @@ func ending(job *batchv1.Job) *batchv1.JobCondition {
 func failureOf(job *batchv1.Job, pod *corev1.Pod, training v1alpha1.Training) *failed {
 	ended := worker(pod).Terminated
 	switch {
-	case pod != nil && pod.Status.Reason == "DeadlineExceeded":
+	case pod != nil && pod.Status.Reason == "DeadlineExceeded", ended != nil && overdue(pod, ended):
 		return &failed{v1alpha1.ReasonTimedOut, fmt.Sprintf("the worker ran for longer than %s: raise spec.training.timeout", training.Timeout)}
 	case pod != nil && pod.Status.Phase == corev1.PodFailed && pod.Status.Reason != "":
 		return &failed{v1alpha1.ReasonRunFailed, fmt.Sprintf("the pod of Job %s was stopped (%s): %s", job.Name, pod.Status.Reason, pod.Status.Message)}
@@ -54,6 +54,13 @@ func failureOf(job *batchv1.Job, pod *corev1.Pod, training v1alpha1.Training) *f
 		return &failed{v1alpha1.ReasonRunFailed, fmt.Sprintf("the pod of Job %s failed before its worker started", job.Name)}
 	}
 	return nil
+}
+
+// overdue reports whether a worker ended after its deadline. The kubelet may
+// report that end before it gives the pod's reason.
+func overdue(pod *corev1.Pod, ended *corev1.ContainerStateTerminated) bool {
+	deadline := pod.Spec.ActiveDeadlineSeconds
+	return deadline != nil && pod.Status.StartTime != nil && ended.FinishedAt.Unix()-pod.Status.StartTime.Unix() >= *deadline
 }
 
 func failureOfWorker(job *batchv1.Job, ended *corev1.ContainerStateTerminated) *failed {

@@ -22,7 +22,7 @@ import (
 )
 
 // patience bounds each wait, generously for a busy machine.
-const patience = 3 * time.Minute
+const patience = 2 * time.Minute
 
 // Must ends the test on an error.
 func Must(t testing.TB, err error) {
