@@ -1,4 +1,4 @@
-// Package simhost simulates a Linux server under load, as its procfs shows it.
+// Package simhost simulates a Linux server under load, as its procfs and its meter show it.
 //
 // The figures are plausible, not measured. They give the agent something to read
 // in the sandbox, and the sample training data a known law to learn.
@@ -43,6 +43,8 @@ func Watts(load Load) float64 {
 type Host struct {
 	dir string
 	rng *rand.Rand
+	// sysfs is where the meter's files go, or "" if there is no meter.
+	sysfs string
 
 	// Counters keep their fractions, so that short steps lose nothing to rounding.
 	uptime                                time.Duration
@@ -84,6 +86,11 @@ func (h *Host) Advance(d time.Duration, load Load) error {
 	h.advanceCPUs(d.Seconds(), load)
 	h.advanceCounters(d.Seconds(), load)
 	h.advanceGauges(d.Seconds(), load)
+	if h.sysfs != "" {
+		if err := WriteMeter(h.sysfs, Watts(load)); err != nil {
+			return err
+		}
+	}
 	return h.write()
 }
 

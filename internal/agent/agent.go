@@ -1,10 +1,11 @@
-// Package agent serves a node's live features in the Prometheus text format.
+// Package agent serves a node's live features and power in the Prometheus text format.
 // It has no access to the Kubernetes API.
 package agent
 
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -13,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/joulemap/joulemap/internal/sensor"
 	"github.com/joulemap/joulemap/internal/telemetry"
 )
 
@@ -32,16 +34,21 @@ type page struct {
 	expires time.Time
 }
 
-// Serve answers /metrics, /readyz and /healthz until ctx ends.
+// Serve answers /metrics, /energy, /readyz and /healthz until ctx ends.
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	var current atomic.Pointer[page]
 	current.Store(&page{err: errors.New("no sample yet")})
+	meter := sensor.NewMeter(options.Sysfs)
 	go func() {
-		for sample, err := range telemetry.Watch(ctx, options.Procfs, options.Window) {
+		logged := ""
+		for seen, err := range telemetry.Watch(ctx, options.Procfs, meter, options.Window) {
 			if err != nil {
 				slog.Error("Cannot read the node's load", "error", err)
+			} else if state := seen.MeterState(); state != logged {
+				slog.Info("Power", "state", state)
+				logged = state
 			}
-			current.Store(&page{body: render(sample), err: err, expires: time.Now().Add(3*options.Window + 5*time.Second)})
+			current.Store(&page{body: render(seen), err: err, expires: time.Now().Add(3*options.Window + 5*time.Second)})
 		}
 	}()
 
@@ -58,6 +65,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /metrics", metrics)
+	mux.HandleFunc("GET /energy", func(w http.ResponseWriter, _ *http.Request) { serveEnergy(w, meter) })
 	mux.HandleFunc("GET /readyz", metrics)
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
 
@@ -69,10 +77,28 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	return nil
 }
 
-func render(sample telemetry.Sample) []byte {
+func serveEnergy(w http.ResponseWriter, meter *sensor.Meter) {
+	switch energy, err := meter.Read(); {
+	case errors.Is(err, sensor.ErrNoMeter):
+		http.Error(w, err.Error(), http.StatusNotFound)
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	default:
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(energy) // a client that has left needs no answer
+	}
+}
+
+func render(seen telemetry.Observation) []byte {
 	var body bytes.Buffer
+	gauge := func(name, labels, help string, value float64) {
+		fmt.Fprintf(&body, "# HELP %[1]s %[2]s\n# TYPE %[1]s gauge\n%[1]s%[3]s %[4]g\n", name, help, labels, value)
+	}
 	for _, feature := range telemetry.Catalogue {
-		fmt.Fprintf(&body, "# HELP %[1]s %[2]s\n# TYPE %[1]s gauge\n%[1]s %[3]g\n", telemetry.MetricPrefix+feature.Name, feature.Help, sample[feature.Name])
+		gauge(telemetry.MetricPrefix+feature.Name, "", feature.Help, seen.Sample[feature.Name])
+	}
+	if watts, scope, ok := seen.Sample.Power(); ok {
+		gauge(telemetry.PowerMetric, fmt.Sprintf("{meter=%q,scope=%q}", seen.Energy.Meter, scope), "Mean measured power over the window.", watts)
 	}
 	return body.Bytes()
 }

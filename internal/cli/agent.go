@@ -19,11 +19,11 @@ func agentCommand() *cobra.Command {
 	)
 	command := &cobra.Command{
 		Use:   "agent",
-		Short: "Serve this node's live features as Prometheus metrics",
+		Short: "Serve this node's live features and power as Prometheus metrics",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if options.Window < 100*time.Millisecond {
-				return errors.New("--window must be at least 100ms")
+			if err := checkWindow(options.Window); err != nil {
+				return err
 			}
 			listener, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port)))
 			if err != nil {
@@ -35,8 +35,20 @@ func agentCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&host, "host", "127.0.0.1", "address to listen on")
 	flags.IntVar(&port, "port", 9747, "port to listen on")
+	sensorFlags(command, &options)
+	return command
+}
+
+func sensorFlags(command *cobra.Command, options *agent.Options) {
+	flags := command.Flags()
 	flags.StringVar(&options.Procfs, "procfs", "/proc", "where the host's /proc is mounted")
 	flags.StringVar(&options.Sysfs, "sysfs", "/sys", "where the host's /sys is mounted")
-	flags.DurationVar(&options.Window, "window", 10*time.Second, "time that rates are averaged over")
-	return command
+	flags.DurationVar(&options.Window, "window", 10*time.Second, "time that rates and power are averaged over")
+}
+
+func checkWindow(window time.Duration) error {
+	if window < 100*time.Millisecond {
+		return errors.New("--window must be at least 100ms")
+	}
+	return nil
 }

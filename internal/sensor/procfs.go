@@ -1,4 +1,4 @@
-// Package sensor reads a machine's load from procfs.
+// Package sensor reads a machine's load from procfs, and its power from sysfs.
 package sensor
 
 import (

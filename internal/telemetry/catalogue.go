@@ -16,7 +16,7 @@ type Feature struct {
 	value      func(window) float64
 }
 
-// Sample holds features by name.
+// Sample holds features by name, and measured power: see [Sample.Power].
 type Sample map[string]float64
 
 // window is the time between two readings.

@@ -13,8 +13,20 @@ import (
 	"github.com/prometheus/common/model"
 )
 
-// MetricPrefix precedes a feature's name in the agent's metrics.
-const MetricPrefix = "joulemap_"
+const (
+	// MetricPrefix precedes a feature's name in the agent's metrics.
+	MetricPrefix = "joulemap_"
+	// PowerMetric is the agent's measured power, with the labels scope and meter.
+	PowerMetric = MetricPrefix + "power_watts"
+)
+
+// refusal is a reply other than 200 OK.
+type refusal struct {
+	status int
+	text   string
+}
+
+func (r refusal) Error() string { return fmt.Sprintf("the agent answered %d: %s", r.status, r.text) }
 
 // get passes an agent's reply to read.
 func get(ctx context.Context, client *http.Client, address, path string, read func(io.Reader) error) error {
@@ -27,16 +39,14 @@ func get(ctx context.Context, client *http.Client, address, path string, read fu
 		return err
 	}
 	defer func() { _ = response.Body.Close() }()
-	switch response.StatusCode {
-	case http.StatusOK:
-		return read(io.LimitReader(response.Body, 1<<20))
-	case http.StatusNotFound:
-		return ErrNoMeter
+	if response.StatusCode != http.StatusOK {
+		text, _ := io.ReadAll(io.LimitReader(response.Body, 300)) // the status says enough without it
+		return refusal{response.StatusCode, strings.Join(strings.Fields(string(text)), " ")}
 	}
-	return fmt.Errorf("the agent answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	return read(io.LimitReader(response.Body, 1<<20))
 }
 
-// Scrape fetches the live features of the agent at host:port.
+// Scrape fetches the live features of the agent at host:port, and its power if it has a meter.
 func Scrape(ctx context.Context, client *http.Client, address string) (Sample, error) {
 	var families map[string]*dto.MetricFamily
 	if err := get(ctx, client, address, "/metrics", func(body io.Reader) (err error) {
@@ -48,9 +58,20 @@ func Scrape(ctx context.Context, client *http.Client, address string) (Sample, e
 	}
 	sample := Sample{}
 	for name, family := range families {
-		if feature, ok := strings.CutPrefix(name, MetricPrefix); ok && len(family.GetMetric()) == 1 {
-			if gauge := family.GetMetric()[0].GetGauge(); gauge != nil && !math.IsNaN(gauge.GetValue()) && !math.IsInf(gauge.GetValue(), 0) {
-				sample[feature] = gauge.GetValue()
+		feature, ours := strings.CutPrefix(name, MetricPrefix)
+		if !ours || len(family.GetMetric()) != 1 {
+			continue
+		}
+		metric := family.GetMetric()[0]
+		switch value := metric.GetGauge().GetValue(); {
+		case metric.GetGauge() == nil || math.IsNaN(value) || math.IsInf(value, 0):
+		case name != PowerMetric:
+			sample[feature] = value
+		default:
+			for _, label := range metric.GetLabel() {
+				if label.GetName() == "scope" {
+					sample.SetPower(value, label.GetValue())
+				}
 			}
 		}
 	}
