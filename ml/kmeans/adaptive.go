@@ -13,6 +13,12 @@ const (
 	// While K grows, a pass that moves at most one row in settled ends the
 	// refinement. The partition that is returned is refined until none moves.
 	settled = 1000
+	// A split is decisive if it lowers the RMSSD by this share, and each of its halves
+	// has at least sliver of a mean cluster's weight, so that it did not just cut off outliers.
+	decisive = 0.15
+	sliver   = 0.05
+	// With SharpElbow, later splits must gain this share of what a decisive one did.
+	sharpness = 1.0 / 3
 )
 
 // Growth says how far Adaptive grows the number of clusters.
@@ -21,6 +27,9 @@ type Growth struct {
 	MinClusters, MaxClusters int
 	// MinImprovement is the share by which a split must lower the RMSSD to count, such as 0.01.
 	MinImprovement float64
+	// SharpElbow raises that bar after a split that gains 15% or more, to a third of its
+	// gain. Without it, a few well-separated clusters in a few columns are cut into dozens.
+	SharpElbow bool
 	// Split chooses the cluster to split. Empty means SumOfSquares.
 	Split SplitRule
 }
@@ -83,7 +92,7 @@ func Adaptive(ctx context.Context, points *Points, growth Growth, options Option
 func (r *run) grow(ctx context.Context, growth Growth) (curve []Step, elbow []float64, err error) {
 	r.restart(make([]float64, r.table.Cols))
 	// One pass finds the mean of a single cluster, however many rows it moves.
-	negligible := r.table.Rows
+	negligible, least, parent := r.table.Rows, growth.MinImprovement, 0
 	for k, flat := 1, 0; ; k++ {
 		if _, err := r.converge(ctx, negligible); err != nil {
 			return nil, nil, err
@@ -92,14 +101,23 @@ func (r *run) grow(ctx context.Context, growth Growth) (curve []Step, elbow []fl
 		if step.Clusters < k {
 			return curve, elbow, nil
 		}
-		if flat++; k <= growth.MinClusters || step.RMSSD <= (1-growth.MinImprovement)*curve[k-2].RMSSD {
+		gain := 0.0
+		if k > 1 {
+			gain = 1 - step.RMSSD/curve[k-2].RMSSD
+		}
+		if flat++; gain >= least || k <= growth.MinClusters {
 			elbow, flat = slices.Clone(r.means), 0
 		}
+		lighter := min(r.clusters[parent].weight, r.clusters[k-1].weight)
+		if growth.SharpElbow && gain >= max(least, decisive) && lighter*float64(k) >= sliver*r.totalWeight {
+			least = max(growth.MinImprovement, sharpness*gain)
+		}
 		curve = append(curve, step)
-		if k == growth.MaxClusters || flat == flatSteps || step.Inertia == 0 {
+		if k == growth.MaxClusters || flat == flatSteps || step.Inertia == r.scatter {
 			return curve, elbow, nil
 		}
-		sibling := r.split(r.byLooseness(growth.Split)[0])
+		parent = r.byLooseness(growth.Split)[0]
+		sibling := r.split(parent)
 		r.place(append(r.means, sibling...))
 		if negligible = r.table.Rows / settled; k+1 == growth.MaxClusters {
 			negligible = 0

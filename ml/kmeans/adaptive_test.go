@@ -14,21 +14,24 @@ import (
 )
 
 func TestAdaptiveStops(t *testing.T) {
-	six := blobs(seeded(1), 3000, 12, 6, 10)
+	six, plane := blobs(seeded(1), 3000, 12, 6, 10), blobs(seeded(1), 3000, 2, 3, 30)
 	for name, test := range map[string]struct {
 		x               *mat.Dense
 		growth          kmeans.Growth
 		clusters, tried int
 	}{
-		"at the elbow":          {six, kmeans.Growth{MinClusters: 2, MaxClusters: 64, MinImprovement: 0.01}, 6, 9},
-		"by the paper's rule":   {six, kmeans.Growth{MinClusters: 2, MaxClusters: 64, MinImprovement: 0.01, Split: kmeans.StdDev}, 6, 9},
-		"at the elbow, by max":  {six, kmeans.Growth{MinClusters: 2, MaxClusters: 7, MinImprovement: 0.01}, 6, 7},
-		"at max":                {six, kmeans.Growth{MinClusters: 2, MaxClusters: 4, MinImprovement: 0.01}, 4, 4},
-		"not before min":        {six, kmeans.Growth{MinClusters: 11, MaxClusters: 64, MinImprovement: 0.01}, 11, 14},
-		"at one cluster":        {six, exactly(1), 1, 1},
-		"out of distinct rows":  {column(1, 1, 2, 2, 2, 7), exactly(5), 3, 3},
-		"when all rows are one": {column(4, 4, 4), exactly(2), 1, 1},
-		"with a huge max":       {column(1, 2, 4), kmeans.Growth{MinClusters: 1, MaxClusters: math.MaxInt}, 3, 3},
+		"at the elbow":             {six, kmeans.Growth{MinClusters: 2, MaxClusters: 64, MinImprovement: 0.01}, 6, 9},
+		"by the paper's rule":      {six, kmeans.Growth{MinClusters: 2, MaxClusters: 64, MinImprovement: 0.01, Split: kmeans.StdDev}, 6, 9},
+		"at the elbow, by max":     {six, kmeans.Growth{MinClusters: 2, MaxClusters: 7, MinImprovement: 0.01}, 6, 7},
+		"at a sharp elbow":         {plane, kmeans.Growth{MinClusters: 2, MaxClusters: 20, MinImprovement: 0.01, SharpElbow: true}, 3, 6},
+		"past a sharp elbow":       {plane, kmeans.Growth{MinClusters: 2, MaxClusters: 20, MinImprovement: 0.01}, 20, 20},
+		"at min, past a sharp one": {plane, kmeans.Growth{MinClusters: 4, MaxClusters: 20, MinImprovement: 0.01, SharpElbow: true}, 4, 7},
+		"at max":                   {six, kmeans.Growth{MinClusters: 2, MaxClusters: 4, MinImprovement: 0.01}, 4, 4},
+		"not before min":           {six, kmeans.Growth{MinClusters: 11, MaxClusters: 64, MinImprovement: 0.01}, 11, 14},
+		"at one cluster":           {six, exactly(1), 1, 1},
+		"out of distinct rows":     {column(1, 1, 2, 2, 2, 7), exactly(5), 3, 3},
+		"when all rows are one":    {column(4, 4, 4), exactly(2), 1, 1},
+		"with a huge max":          {column(1, 2, 4), kmeans.Growth{MinClusters: 1, MaxClusters: math.MaxInt}, 3, 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := must(kmeans.Adaptive(t.Context(), pointsOf(test.x), test.growth, kmeans.Options{}))
@@ -40,6 +43,21 @@ func TestAdaptiveStops(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestSummariesGiveTheElbowOfTheirRows(t *testing.T) {
+	rows, growth := pointsOf(blobs(seeded(1), 3000, 12, 6, 10)), kmeans.Growth{MinClusters: 2, MaxClusters: 64, MinImprovement: 0.01}
+	want := must(kmeans.Adaptive(t.Context(), rows, growth, kmeans.Options{}))
+	fine := must(kmeans.Adaptive(t.Context(), rows, exactly(30), kmeans.Options{MaxThreads: 1}))
+	scatter := mat.Sum(must(fine.Squares(rows)))
+	wantNear(t, "the sum of the squares", scatter, fine.Inertia, 1e-6)
+	summaries := must(must(pointsOf(fine.Centroids).WithScatter(scatter)).WithWeights(fine.Weights))
+	got := must(kmeans.Adaptive(t.Context(), summaries, growth, kmeans.Options{}))
+	if len(got.Sizes) != 6 || fine.Engine.Threads != 1 {
+		t.Fatalf("%d clusters on %d threads, want 6 on 1", len(got.Sizes), fine.Engine.Threads)
+	}
+	wantNear(t, "the RMSSD", got.RMSSD, want.RMSSD, 1e-6)
+	wantNear(t, "Calinski-Harabasz", got.CalinskiHarabasz()/want.CalinskiHarabasz(), 1, 1e-6)
 }
 
 func TestSplitRules(t *testing.T) {
@@ -107,15 +125,19 @@ func TestAdaptiveOnRepeatedRows(t *testing.T) {
 
 func TestMemoryStaysNearTheData(t *testing.T) {
 	const rows, cols = 400_000, 6
-	rng, buffer := seeded(2), make([]float64, rows)
+	rng, buffer := seeded(2), make([]float64, cols)
 	var before, after runtime.MemStats
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	runtime.ReadMemStats(&before)
-	points := must(kmeans.PointsFromColumns(rows, cols, func(j int) []float64 {
-		for i := range buffer {
-			buffer[i] = float64(10*(i%5*j%3)) + rng.Float64()
+	points := must(kmeans.PointsFromRows(rows, make([]float64, cols), func(yield func([]float64) bool) {
+		for i := range rows {
+			for j := range buffer {
+				buffer[j] = float64(10*(i%5*j%3)) + rng.Float64()
+			}
+			if !yield(buffer) {
+				return
+			}
 		}
-		return buffer
 	}))
 	must(kmeans.Adaptive(t.Context(), points, exactly(3), kmeans.Options{}))
 	runtime.ReadMemStats(&after)

@@ -12,6 +12,8 @@ import (
 type Options struct {
 	// MaxPasses caps the passes over the points, for each number of clusters. Zero means 1000.
 	MaxPasses int
+	// MaxThreads caps the threads. Zero means GOMAXPROCS.
+	MaxThreads int
 	// Accelerator chooses where distances are computed. Empty means CPU.
 	Accelerator Accelerator
 	// Progress, if set, is called after each pass, on the caller's goroutine.

@@ -189,25 +189,34 @@ func TestBadInput(t *testing.T) {
 	ctx, points, nan := t.Context(), pointsOf(column(1, 2, 3)), math.NaN()
 	grow := func(g kmeans.Growth) error { return second(kmeans.Adaptive(ctx, points, g, kmeans.Options{})) }
 	lloyd := func(start mat.Matrix, o kmeans.Options) error { return second(kmeans.Lloyd(ctx, points, start, o)) }
+	fromRows := func(n int, rows ...[]float64) error {
+		return second(kmeans.PointsFromRows(n, []float64{0}, slices.Values(rows)))
+	}
 	for want, err := range map[string]error{
-		"the data is 0 by 0":          second(kmeans.NewPoints(new(mat.Dense))),
-		"row 1, column 0 is NaN":      second(kmeans.NewPoints(column(1, nan, nan))),
-		"row 0, column 1 is +Inf":     second(kmeans.NewPoints(column(1, math.Inf(1)).T())),
-		"too wide for float32":        second(kmeans.NewPoints(column(0, 1e300))),
-		"column 0 has 1 rows, want 2": second(kmeans.PointsFromColumns(2, 1, func(int) []float64 { return []float64{1} })),
-		"2 weights for 3 rows":        second(points.WithWeights([]float64{1, 1})),
-		"weight 1 is 0":               second(points.WithWeights([]float64{1, 0, 1})),
-		"weight 2 is NaN":             second(points.WithWeights([]float64{1, 1, nan})),
-		"too small to count":          second(points.WithWeights([]float64{1, 1, 1e20})),
-		"k is 0":                      second(kmeans.Seed(ctx, points, 0, seeded(0))),
-		"the start is 1 by 2":         lloyd(column(1, 2).T(), kmeans.Options{}),
-		"of the start is NaN":         lloyd(column(nan), kmeans.Options{}),
-		"MaxPasses is -1":             lloyd(column(1), kmeans.Options{MaxPasses: -1}),
-		`the accelerator is "TPU"`:    lloyd(column(1), kmeans.Options{Accelerator: "TPU"}),
-		"from 0 to 0 clusters":        grow(kmeans.Growth{}),
-		"from 3 to 2 clusters":        grow(kmeans.Growth{MinClusters: 3, MaxClusters: 2}),
-		"least improvement is NaN":    grow(kmeans.Growth{MinClusters: 1, MaxClusters: 2, MinImprovement: nan}),
-		`the split rule is "Size"`:    grow(kmeans.Growth{MinClusters: 1, MaxClusters: 2, Split: "Size"}),
+		"the data is 0 by 0":       second(kmeans.NewPoints(new(mat.Dense))),
+		"row 1, column 0 is NaN":   second(kmeans.NewPoints(column(1, nan, nan))),
+		"row 0, column 1 is +Inf":  second(kmeans.NewPoints(column(1, math.Inf(1)).T())),
+		"too wide for float32":     second(kmeans.NewPoints(column(0, 1e300))),
+		"got 1 rows, want 2":       fromRows(2, []float64{1}),
+		"row 1 with 1 columns":     fromRows(1, []float64{1}, []float64{2}),
+		"row 0 with 2 columns":     fromRows(1, []float64{1, 2}),
+		"row 0, column 0 is NaN":   fromRows(1, []float64{nan}),
+		"column 0 is too wide":     fromRows(1, []float64{1e37}),
+		"the scatter is -1":        second(points.WithScatter(-1)),
+		"MaxThreads -1":            lloyd(column(1), kmeans.Options{MaxThreads: -1}),
+		"2 weights for 3 rows":     second(points.WithWeights([]float64{1, 1})),
+		"weight 1 is 0":            second(points.WithWeights([]float64{1, 0, 1})),
+		"weight 2 is NaN":          second(points.WithWeights([]float64{1, 1, nan})),
+		"too small to count":       second(points.WithWeights([]float64{1, 1, 1e20})),
+		"k is 0":                   second(kmeans.Seed(ctx, points, 0, seeded(0))),
+		"the start is 1 by 2":      lloyd(column(1, 2).T(), kmeans.Options{}),
+		"of the start is NaN":      lloyd(column(nan), kmeans.Options{}),
+		"MaxPasses is -1":          lloyd(column(1), kmeans.Options{MaxPasses: -1}),
+		`the accelerator is "TPU"`: lloyd(column(1), kmeans.Options{Accelerator: "TPU"}),
+		"from 0 to 0 clusters":     grow(kmeans.Growth{}),
+		"from 3 to 2 clusters":     grow(kmeans.Growth{MinClusters: 3, MaxClusters: 2}),
+		"least improvement is NaN": grow(kmeans.Growth{MinClusters: 1, MaxClusters: 2, MinImprovement: nan}),
+		`the split rule is "Size"`: grow(kmeans.Growth{MinClusters: 1, MaxClusters: 2, Split: "Size"}),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

@@ -2,6 +2,7 @@ package kmeans
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -35,19 +36,20 @@ type Points struct {
 	totalWeight float64
 	// unit is the weight of one observation: 1, or the least weight if that is less.
 	unit float64
+	// scatter is the inertia of the observations about the rows that stand for them.
+	scatter float64
 }
 
 // NewPoints copies the rows of x. Every value must be finite.
 func NewPoints(x mat.Matrix) (*Points, error) {
 	rows, cols := x.Dims()
-	dense, ok := x.(*mat.Dense)
-	if !ok {
-		buffer := make([]float64, rows)
-		return PointsFromColumns(rows, cols, func(j int) []float64 { return mat.Col(buffer, j, x) })
-	}
 	p, err := emptyPoints(rows, cols)
 	if err != nil {
 		return nil, err
+	}
+	dense, ok := x.(*mat.Dense)
+	if !ok {
+		dense = mat.DenseCopyOf(x)
 	}
 	for j := range cols {
 		p.centre[j] = typical(rows, func(i int) float64 { return dense.At(i, j) })
@@ -71,29 +73,44 @@ func NewPoints(x mat.Matrix) (*Points, error) {
 	return p, nil
 }
 
-// PointsFromColumns builds points one column at a time. It calls column once
-// for each j in order and does not keep the slice, so one buffer can serve all.
-func PointsFromColumns(rows, cols int, column func(j int) []float64) (*Points, error) {
-	p, err := emptyPoints(rows, cols)
+// PointsFromRows copies the given number of rows as they are yielded, so that
+// the data never has to be in memory as float64. centre is any typical row:
+// values keep seven digits of their distance from it.
+func PointsFromRows(rows int, centre []float64, each iter.Seq[[]float64]) (*Points, error) {
+	p, err := emptyPoints(rows, len(centre))
 	if err != nil {
 		return nil, err
 	}
-	for j := range cols {
-		from, to := column(j), p.table.Values()[j:]
-		if len(from) != rows {
-			return nil, fmt.Errorf("kmeans: column %d has %d rows, want %d", j, len(from), rows)
+	copy(p.centre, centre)
+	i := 0
+	for row := range each {
+		if i == rows || len(row) != len(centre) {
+			return nil, fmt.Errorf("kmeans: row %d with %d columns does not fit %d rows of %d", i, len(row), rows, len(centre))
 		}
-		centre, mass := typical(rows, func(i int) float64 { return from[i] }), 0.0
-		for i, v := range from {
-			to[i*cols] = float32(v - centre)
-			mass += math.Abs(v - centre)
+		narrow := p.table.Row(i)
+		for j, v := range row {
+			offset := v - centre[j]
+			if p.mass[j] += math.Abs(offset); !(p.mass[j] <= widest) {
+				if notFinite(v) {
+					return nil, cellError(i, j, v)
+				}
+				return nil, &RangeError{j}
+			}
+			narrow[j] = float32(offset)
 		}
-		if !(mass <= widest) {
-			return nil, columnError(j, from)
-		}
-		p.centre[j], p.mass[j] = centre, mass
+		i++
+	}
+	if i < rows {
+		return nil, fmt.Errorf("kmeans: got %d rows, want %d", i, rows)
 	}
 	return p, nil
+}
+
+// RangeError names a column whose values lie too far apart for float32.
+type RangeError struct{ Column int }
+
+func (e *RangeError) Error() string {
+	return fmt.Sprintf("kmeans: column %d is too wide for float32; scale it down", e.Column)
 }
 
 func emptyPoints(rows, cols int) (*Points, error) {
@@ -127,7 +144,7 @@ func columnError(j int, values []float64) error {
 	if i := slices.IndexFunc(values, notFinite); i >= 0 {
 		return cellError(i, j, values[i])
 	}
-	return fmt.Errorf("kmeans: column %d runs from %g to %g, too wide for float32; scale it down", j, slices.Min(values), slices.Max(values))
+	return &RangeError{j}
 }
 
 func cellError(i, j int, v float64) error {
@@ -140,7 +157,7 @@ func (p *Points) WithWeights(weights []float64) (*Points, error) {
 	if len(weights) != p.table.Rows {
 		return nil, fmt.Errorf("kmeans: %d weights for %d rows", len(weights), p.table.Rows)
 	}
-	weighted := &Points{table: p.table, centre: p.centre, mass: make([]float64, p.table.Cols), weights: slices.Clone(weights)}
+	weighted := &Points{table: p.table, centre: p.centre, mass: make([]float64, p.table.Cols), weights: slices.Clone(weights), scatter: p.scatter}
 	for i, w := range weights {
 		if !(w >= 1e-30 && w <= 1e30) {
 			return nil, fmt.Errorf("kmeans: weight %d is %v, want a positive number from 1e-30 to 1e30", i, w)
@@ -156,6 +173,19 @@ func (p *Points) WithWeights(weights []float64) (*Points, error) {
 	}
 	weighted.unit = min(1, least)
 	return weighted, nil
+}
+
+// WithScatter returns the same rows as summaries: each is the mean of as many
+// observations as its weight says, and scatter is the inertia of all of those about
+// their rows. It counts in a result's Inertia, RMSSD and Curve, so that Adaptive
+// finds the elbow of the observations, and not in its Deviations.
+func (p *Points) WithScatter(scatter float64) (*Points, error) {
+	if !(scatter >= 0 && scatter <= math.MaxFloat64) {
+		return nil, fmt.Errorf("kmeans: the scatter is %v, want a finite number, 0 or more", scatter)
+	}
+	summaries := *p
+	summaries.scatter = scatter
+	return &summaries, nil
 }
 
 // Dims returns the number of rows and columns.

@@ -91,7 +91,7 @@ func (r *run) addSquares(m *member, sums []float64, stale []bool, first, end int
 
 // step measures the current partition.
 func (r *run) step() Step {
-	inertia, k := r.measure(), 0
+	inertia, k := r.measure()+r.scatter, 0
 	for _, cl := range r.clusters {
 		k += min(cl.size, 1)
 	}

@@ -71,12 +71,12 @@ type member struct {
 
 // newRun prepares for up to k clusters. The caller must call close.
 func newRun(points *Points, k int, options Options) (*run, error) {
-	if options.MaxPasses < 0 {
-		return nil, fmt.Errorf("kmeans: MaxPasses is %d, want 0 or more", options.MaxPasses)
+	if options.MaxPasses < 0 || options.MaxThreads < 0 {
+		return nil, fmt.Errorf("kmeans: MaxPasses is %d and MaxThreads %d, want 0 or more", options.MaxPasses, options.MaxThreads)
 	}
 	options.MaxPasses = cmp.Or(options.MaxPasses, 1000)
 	rows, cols := points.Dims()
-	threads := parallel.Workers(rows / smallestPiece)
+	threads := parallel.Workers(min(rows/smallestPiece, cmp.Or(options.MaxThreads, rows)))
 	engine, err := chooseEngine(points, k, threads, options.Accelerator)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/joulemap/joulemap/ml/internal/parallel"
 	"github.com/joulemap/joulemap/ml/kmeans/internal/kernel"
@@ -19,6 +20,8 @@ const (
 	silhouetteSample = 2500
 	silhouetteQuota  = 4
 )
+
+var errOtherPoints = errors.New("kmeans: the result is not of these points")
 
 // CalinskiHarabasz returns the variance ratio (B/(K-1)) / (Inertia/(N-K)), where
 // B is the weighted sum of squares between the centroids. Higher is better. It
@@ -45,6 +48,27 @@ func (r *Result) CalinskiHarabasz() float64 {
 	return between / float64(k-1) / (float64(cols) * r.RMSSD * r.RMSSD)
 }
 
+// Squares returns the weighted sum of squared distances from each cluster's rows to its
+// centroid, by column: one row for each cluster. The points must be those behind r.
+func (r *Result) Squares(points *Points) (*mat.Dense, error) {
+	k, cols := r.Centroids.Dims()
+	if len(r.Assignments) != points.table.Rows || cols != points.table.Cols {
+		return nil, errOtherPoints
+	}
+	centred, squares := mat.NewDense(k, cols, nil), mat.NewDense(k, cols, nil)
+	for c := range k {
+		floats.SubTo(centred.RawRowView(c), r.Centroids.RawRowView(c), points.centre)
+	}
+	for i, c := range r.Assignments {
+		mean, sums, weight := centred.RawRowView(int(c)), squares.RawRowView(int(c)), points.weight(i)
+		for j, v := range points.table.Row(i) {
+			offset := float64(v) - mean[j]
+			sums[j] += float64(weight * offset * offset)
+		}
+	}
+	return squares, nil
+}
+
 // Silhouette returns the weighted mean over rows of (b-a)/max(a,b), where a is a
 // row's mean distance to the rest of its cluster and b that to the next nearest
 // cluster. It runs from -1 to 1, and higher is better. A row alone in its
@@ -54,7 +78,7 @@ func (r *Result) CalinskiHarabasz() float64 {
 // that many, so the cost stays bounded. The points must be those behind r.
 func (r *Result) Silhouette(ctx context.Context, points *Points, rng *rand.Rand) (float64, error) {
 	if len(r.Assignments) != points.table.Rows {
-		return 0, errors.New("kmeans: the result is not of these points")
+		return 0, errOtherPoints
 	}
 	strata := r.stratify(points, rng)
 	if len(strata) < 2 {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/joulemap/joulemap/ml/kmeans"
 )
@@ -20,13 +21,13 @@ func main() {
 	flag.Parse()
 
 	// Whole numbers make ties, and thirds make rounding matter.
-	rng, values := rand.New(rand.NewPCG(1, 2)), make([]float64, *rows)
-	points, err := kmeans.PointsFromColumns(*rows, 7, func(j int) []float64 {
-		for i := range values {
-			values[i] = float64(rng.IntN(5)+i%3*j) / float64(1+j/5*2)
+	rng, values := rand.New(rand.NewPCG(1, 2)), make([][]float64, *rows)
+	for i := range values {
+		for j := range 7 {
+			values[i] = append(values[i], float64(rng.IntN(5)+i%3*j)/float64(1+j/5*2))
 		}
-		return values
-	})
+	}
+	points, err := kmeans.PointsFromRows(*rows, values[0], slices.Values(values))
 	if err != nil {
 		log.Fatal(err)
 	}
