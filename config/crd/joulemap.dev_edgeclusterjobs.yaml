@@ -99,7 +99,7 @@ spec:
                   minImprovement:
                     description: |-
                       minImprovement is the fraction by which a split must lower the RMSSD. Unset,
-                      it is 0.01, and splits that only cut up well-separated clusters do not count either.
+                      it is 0.01 until a split gains 0.15 or more, and then a third of that gain.
                     maximum: 0.9
                     minimum: 0
                     type: number

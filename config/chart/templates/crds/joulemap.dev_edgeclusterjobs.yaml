@@ -1,0 +1,1043 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+    helm.sh/resource-policy: keep
+  name: edgeclusterjobs.joulemap.dev
+spec:
+  group: joulemap.dev
+  names:
+    categories:
+    - joulemap
+    kind: EdgeClusterJob
+    listKind: EdgeClusterJobList
+    plural: edgeclusterjobs
+    singular: edgeclusterjob
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.clusters
+      name: Clusters
+      type: integer
+    - jsonPath: .status.energyJoules
+      name: Joules
+      type: number
+    - jsonPath: .status.energySource
+      name: Energy Source
+      priority: 1
+      type: string
+    - jsonPath: .status.accelerator
+      name: Accelerator
+      priority: 1
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          EdgeClusterJob groups the rows of a table by adaptive k-means, on one node or
+          on each of many, and reports the energy that this took.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec says what to cluster, and where.
+            properties:
+              accelerator:
+                default: Auto
+                description: |-
+                  accelerator computes the distances. Auto uses a GPU only where one is present,
+                  passes a self-check and is faster; CUDA fails without one. The model is the same.
+                enum:
+                - Auto
+                - CPU
+                - CUDA
+                type: string
+              clusters:
+                default: {}
+                description: clusters says how the number of clusters is found.
+                properties:
+                  max:
+                    description: 'max is the most clusters: by default 64, or min
+                      if that is more.'
+                    format: int32
+                    maximum: 1024
+                    minimum: 1
+                    type: integer
+                  min:
+                    description: min is the fewest clusters, 2 by default. Equal to
+                      max, it gives exactly that many.
+                    format: int32
+                    maximum: 1024
+                    minimum: 1
+                    type: integer
+                  minImprovement:
+                    description: |-
+                      minImprovement is the fraction by which a split must lower the RMSSD. Unset,
+                      it is 0.01 until a split gains 0.15 or more, and then a third of that gain.
+                    maximum: 0.9
+                    minimum: 0
+                    type: number
+                  split:
+                    default: SumOfSquares
+                    description: |-
+                      split chooses the cluster to split next: the one with the largest sum of
+                      squares, or with the largest standard deviation, which favours outliers.
+                    enum:
+                    - SumOfSquares
+                    - StdDev
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: min must not be above max
+                  rule: '!has(self.min) || !has(self.max) || self.min <= self.max'
+              data:
+                description: |-
+                  data is a table with one row for each thing to cluster. With perNode,
+                  $(NODE) in pvc.claimName stands for each node's name.
+                properties:
+                  configMap:
+                    description: configMap reads one key of a ConfigMap. A change
+                      to its content starts a run.
+                    properties:
+                      key:
+                        description: key in data or binaryData. It may be left out
+                          if the ConfigMap has only one.
+                        maxLength: 253
+                        type: string
+                      name:
+                        description: name of the ConfigMap.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  decimalMark:
+                    description: decimalMark settles numbers such as 1,234 in a file
+                      that gives no other hint.
+                    enum:
+                    - Point
+                    - Comma
+                    type: string
+                  http:
+                    description: http downloads one file.
+                    properties:
+                      secretName:
+                        description: |-
+                          secretName is a Secret with the key token, or username and password, and
+                          optionally ca.crt. It must be labelled joulemap.dev/credential=true.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                      sha256:
+                        description: sha256 is the checksum of the file as served.
+                          Other content is refused.
+                        pattern: ^[0-9a-fA-F]{64}$
+                        type: string
+                      url:
+                        description: url of the file.
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http or https URL without user name
+                            or password; use secretName for those
+                          rule: self.matches('^https?://[^/?#@ ]+([/?#].*)?$')
+                    required:
+                    - url
+                    type: object
+                  pvc:
+                    description: pvc reads files from a PersistentVolumeClaim.
+                    properties:
+                      claimName:
+                        description: claimName is the claim to mount.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      path:
+                        description: |-
+                          path is a file or a glob such as rack-a/*.csv, relative to the volume's
+                          root. Matching files are read in name order.
+                        maxLength: 1024
+                        minLength: 1
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must stay inside the volume
+                          rule: '!self.matches(''(^|/)[.][.](/|$)'')'
+                    required:
+                    - claimName
+                    - path
+                    type: object
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of configMap, pvc and http
+                  rule: '[has(self.configMap), has(self.pvc), has(self.http)].exists_one(set,
+                    set)'
+                - message: $(NODE) belongs in pvc.claimName, not in pvc.path
+                  rule: '!has(self.pvc) || !self.pvc.path.contains(''$(NODE)'')'
+              features:
+                description: features lists the only columns to learn from.
+                items:
+                  description: |-
+                    ColumnName is a column of a table. Letter case, spaces and punctuation do
+                    not have to match the file's header.
+                  maxLength: 317
+                  minLength: 1
+                  type: string
+                maxItems: 1024
+                type: array
+                x-kubernetes-list-type: atomic
+              gpu:
+                description: gpu says how a pod gets its GPU. With it, Auto looks
+                  for one on any node, not only on Jetsons.
+                properties:
+                  resourceName:
+                    description: |-
+                      resourceName is the resource to ask for one of, nvidia.com/gpu by default. "" is for nodes without
+                      a device plugin: the pod takes the GPU unasked, which only a trusted namespace may do.
+                    maxLength: 317
+                    pattern: ^([-.a-z0-9]+/[-._A-Za-z0-9]+)?$
+                    type: string
+                  runtimeClassName:
+                    description: |-
+                      runtimeClassName of those pods: by default nvidia on Jetsons and none
+                      elsewhere. "" is none. spec.training.runtimeClassName comes first.
+                    maxLength: 253
+                    pattern: ^([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?$
+                    type: string
+                type: object
+              ignore:
+                description: ignore lists columns not to learn from.
+                items:
+                  description: |-
+                    ColumnName is a column of a table. Letter case, spaces and punctuation do
+                    not have to match the file's header.
+                  maxLength: 317
+                  minLength: 1
+                  type: string
+                maxItems: 1024
+                type: array
+                x-kubernetes-list-type: atomic
+              image:
+                description: image of the workers, in place of the installation's.
+                  Only a trusted namespace may set it.
+                maxLength: 512
+                pattern: ^\S+$
+                type: string
+              perNode:
+                description: |-
+                  perNode clusters on each node that spec.training allows, and merges their
+                  centroids into one model. Only a trusted namespace may set it.
+                type: boolean
+              pin:
+                description: pin serves the stored model with this digest instead
+                  of the newest.
+                pattern: ^sha256:[0-9a-f]{64}$
+                type: string
+              standardize:
+                default: true
+                description: |-
+                  standardize divides each feature by its standard deviation, so that all
+                  count alike whatever their units.
+                type: boolean
+              storage:
+                default: {}
+                description: storage says where models are kept.
+                properties:
+                  keep:
+                    default: 3
+                    description: keep is how many of the newest models are retained,
+                      besides the served and the pinned one.
+                    format: int32
+                    maximum: 20
+                    minimum: 1
+                    type: integer
+                  pvc:
+                    description: |-
+                      pvc keeps models as files on a claim, where they outlive the resource.
+                      Without it they are kept in ConfigMaps.
+                    properties:
+                      claimName:
+                        description: claimName is the claim to mount. Files go under
+                          NAMESPACE/KIND/NAME/.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - claimName
+                    type: object
+                type: object
+              suspend:
+                description: suspend stops new runs. One under way finishes, and publishing
+                  goes on.
+                type: boolean
+              training:
+                default: {}
+                description: training says where and when the model is trained.
+                properties:
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      labels for the Job and its pod, such as a Kueue queue name. The
+                      resource's own labels are not passed on.
+                    maxProperties: 32
+                    type: object
+                  nodeClass:
+                    description: nodeClass restricts Jobs to nodes with this joulemap.dev/node-class
+                      label.
+                    enum:
+                    - cpu
+                    - jetson
+                    type: string
+                  priorityClassName:
+                    description: priorityClassName of the worker pod.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                  resources:
+                    description: |-
+                      resources of the worker container. Memory and CPU that are not set here
+                      default to requests of 256Mi and 250m, and a memory limit of 2Gi.
+                    properties:
+                      claims:
+                        description: |-
+                          Claims lists the names of resources, defined in spec.resourceClaims,
+                          that are used by this container.
+
+                          This field depends on the
+                          DynamicResourceAllocation feature gate.
+
+                          This field is immutable. It can only be set for containers.
+                        items:
+                          description: ResourceClaim references one entry in PodSpec.ResourceClaims.
+                          properties:
+                            name:
+                              description: |-
+                                Name must match the name of one entry in pod.spec.resourceClaims of
+                                the Pod where this field is used. It makes that resource available
+                                inside a container.
+                              type: string
+                            request:
+                              description: |-
+                                Request is the name chosen for a request in the referenced claim.
+                                If empty, everything from the claim is made available, otherwise
+                                only the result of this request.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: |-
+                          Limits describes the maximum amount of compute resources allowed.
+                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                        type: object
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: |-
+                          Requests describes the minimum amount of compute resources required.
+                          If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
+                          otherwise to an implementation-defined value. Requests cannot exceed Limits.
+                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                        type: object
+                    type: object
+                  runtimeClassName:
+                    description: runtimeClassName of the worker pod.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                  schedule:
+                    description: |-
+                      schedule retrains by a five-field cron expression, in UTC unless it starts
+                      with CRON_TZ=Area/City. A change to the inputs or to the
+                      joulemap.dev/retrain annotation always retrains.
+                    maxLength: 128
+                    type: string
+                  seed:
+                    default: 1
+                    description: 'seed of all randomness: the same data, spec and
+                      seed give the same model.'
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  selector:
+                    description: selector restricts Jobs to nodes with matching labels.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  timeout:
+                    default: 1h
+                    description: timeout ends a worker that has run for this long.
+                      Time spent waiting for a node does not count.
+                    maxLength: 32
+                    minLength: 2
+                    pattern: ^([0-9]{1,4}d)?([0-9]{1,5}(\.[0-9]{1,6})?(us|ms|s|m|h))*$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be longer than zero
+                      rule: self.matches('[1-9]')
+                  tolerations:
+                    description: tolerations of the worker pod.
+                    items:
+                      description: |-
+                        The pod this Toleration is attached to tolerates any taint that matches
+                        the triple <key,value,effect> using the matching operator <operator>.
+                      properties:
+                        effect:
+                          description: |-
+                            Effect indicates the taint effect to match. Empty means match all taint effects.
+                            When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute.
+                          type: string
+                        key:
+                          description: |-
+                            Key is the taint key that the toleration applies to. Empty means match all taint keys.
+                            If the key is empty, operator must be Exists; this combination means to match all values and all keys.
+                          type: string
+                        operator:
+                          description: |-
+                            Operator represents a key's relationship to the value.
+                            Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal.
+                            Exists is equivalent to wildcard for value, so that a pod can
+                            tolerate all taints of a particular category.
+                            Lt and Gt perform numeric comparisons (requires feature gate TaintTolerationComparisonOperators).
+                          type: string
+                        tolerationSeconds:
+                          description: |-
+                            TolerationSeconds represents the period of time the toleration (which must be
+                            of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default,
+                            it is not set, which means tolerate the taint forever (do not evict). Zero and
+                            negative values will be treated as 0 (evict immediately) by the system.
+                          format: int64
+                          type: integer
+                        value:
+                          description: |-
+                            Value is the taint value the toleration matches to.
+                            If the operator is Exists, the value should be empty, otherwise just a regular string.
+                          type: string
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+            type: object
+            x-kubernetes-validations:
+            - message: set features or ignore, not both
+              rule: '!has(self.features) || !has(self.ignore)'
+            - message: '$(NODE) in data.pvc.claimName needs perNode: true'
+              rule: has(self.perNode) && self.perNode || !has(self.data) || !has(self.data.pvc)
+                || !self.data.pvc.claimName.contains('$(NODE)')
+            - message: 'gpu has no use with accelerator: CPU'
+              rule: '!has(self.gpu) || self.accelerator != ''CPU'''
+          status:
+            default:
+              observedGeneration: -1
+            description: status describes the served model, and the run that made
+              it.
+            properties:
+              accelerator:
+                description: 'accelerator that ran: CPU or CUDA, or Mixed where nodes
+                  differ.'
+                type: string
+              acceleratorReason:
+                description: acceleratorReason says why.
+                type: string
+              calinskiHarabasz:
+                description: calinskiHarabasz is the variance between the clusters
+                  over that within them. Higher is better.
+                type: number
+              centroids:
+                description: centroids describe each cluster.
+                items:
+                  description: Centroid describes one cluster.
+                  properties:
+                    cluster:
+                      description: cluster is its number, from 0.
+                      format: int32
+                      type: integer
+                    deviation:
+                      description: deviation is the standard deviation of its rows'
+                        positions about the centroid.
+                      type: number
+                    size:
+                      description: size is how many rows it has.
+                      format: int64
+                      type: integer
+                    values:
+                      description: |-
+                        values are the centroid in the file's units, in the order of status.features.
+                        They are left out above 100 features, or 8192 values in all.
+                      items:
+                        type: number
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  required:
+                  - cluster
+                  - deviation
+                  - size
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              clusters:
+                description: clusters is how many there are.
+                format: int32
+                type: integer
+              conditions:
+                description: |-
+                  conditions are Ready, Reconciling and Stalled as kstatus reads them, and
+                  Published where spec.publish is set.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              curve:
+                description: curve is the RMSSD at each number of clusters that was
+                  tried.
+                items:
+                  description: CurvePoint is one step of the search for the number
+                    of clusters.
+                  properties:
+                    clusters:
+                      description: clusters is the number that was tried.
+                      format: int32
+                      type: integer
+                    rmssd:
+                      description: rmssd is what it gave.
+                      type: number
+                  required:
+                  - clusters
+                  - rmssd
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              droppedRows:
+                description: droppedRows counts the lines and rows that were not learnt
+                  from.
+                items:
+                  description: DroppedRows counts the rows left out for one reason.
+                  properties:
+                    first:
+                      description: first is the file and line of the first one.
+                      type: string
+                    reason:
+                      description: reason why they were left out.
+                      type: string
+                    rows:
+                      description: rows is how many.
+                      format: int64
+                      type: integer
+                  required:
+                  - reason
+                  - rows
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              energyJoules:
+                description: energyJoules is what the whole node used during the fit.
+                type: number
+              energyReason:
+                description: energyReason says how the energy was found, or why it
+                  was not.
+                type: string
+              energyScope:
+                description: energyScope is what the meter covers, where the energy
+                  was measured.
+                type: string
+              energySource:
+                description: energySource is Measured, TDP or Unknown, or Mixed where
+                  nodes differ.
+                type: string
+              features:
+                description: features are the columns that the model learnt from,
+                  up to 100 of them.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              history:
+                description: history lists the retained models, newest first. spec.pin
+                  takes any of their digests.
+                items:
+                  description: StoredModel describes one trained model.
+                  properties:
+                    bytes:
+                      description: bytes is the size of the model file.
+                      format: int64
+                      type: integer
+                    digest:
+                      description: digest is the SHA-256 of the model file.
+                      type: string
+                    fitSeconds:
+                      description: fitSeconds is the time from parsed data to the
+                        finished model, with the validation that shapes it.
+                      type: number
+                    inputs:
+                      description: inputs is the hash of the fields and ConfigMap
+                        content that it was fitted from.
+                      type: string
+                    location:
+                      description: location is configmap://NAMESPACE/NAME, pvc://CLAIM/PATH
+                        or a local file.
+                      type: string
+                    node:
+                      description: node is where the fit ran.
+                      type: string
+                    retrainToken:
+                      description: retrainToken is the value of the joulemap.dev/retrain
+                        annotation that it satisfies.
+                      type: string
+                    rows:
+                      description: rows is how many rows the model learnt from.
+                      format: int64
+                      type: integer
+                    run:
+                      description: run is the ID of the run that produced it.
+                      type: string
+                    trainedAt:
+                      description: trainedAt is when the fit ended.
+                      format: date-time
+                      type: string
+                  required:
+                  - digest
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              inertia:
+                description: inertia is the sum of squared distances from the rows
+                  to their centroids.
+                type: number
+              kernel:
+                description: kernel is AVX-512, AVX2, NEON or portable, or the name
+                  of the GPU.
+                type: string
+              model:
+                description: model is the model being served.
+                properties:
+                  bytes:
+                    description: bytes is the size of the model file.
+                    format: int64
+                    type: integer
+                  digest:
+                    description: digest is the SHA-256 of the model file.
+                    type: string
+                  fitSeconds:
+                    description: fitSeconds is the time from parsed data to the finished
+                      model, with the validation that shapes it.
+                    type: number
+                  inputs:
+                    description: inputs is the hash of the fields and ConfigMap content
+                      that it was fitted from.
+                    type: string
+                  location:
+                    description: location is configmap://NAMESPACE/NAME, pvc://CLAIM/PATH
+                      or a local file.
+                    type: string
+                  node:
+                    description: node is where the fit ran.
+                    type: string
+                  retrainToken:
+                    description: retrainToken is the value of the joulemap.dev/retrain
+                      annotation that it satisfies.
+                    type: string
+                  rows:
+                    description: rows is how many rows the model learnt from.
+                    format: int64
+                    type: integer
+                  run:
+                    description: run is the ID of the run that produced it.
+                    type: string
+                  trainedAt:
+                    description: trainedAt is when the fit ended.
+                    format: date-time
+                    type: string
+                required:
+                - digest
+                type: object
+              nodes:
+                description: 'nodes lists up to 200 nodes of a perNode run: those
+                  without a result, then the rest, costliest first.'
+                items:
+                  description: EdgeNode is one node's part in a perNode run.
+                  properties:
+                    accelerator:
+                      description: 'accelerator that ran: CPU or CUDA, or Mixed where
+                        nodes differ.'
+                      type: string
+                    acceleratorReason:
+                      description: acceleratorReason says why.
+                      type: string
+                    calinskiHarabasz:
+                      description: calinskiHarabasz is the variance between the clusters
+                        over that within them. Higher is better.
+                      type: number
+                    clusters:
+                      description: clusters is how many there are.
+                      format: int32
+                      type: integer
+                    energyJoules:
+                      description: energyJoules is what the whole node used during
+                        the fit.
+                      type: number
+                    energyRatio:
+                      description: energyRatio is energyJoules over those of the most
+                        frugal node.
+                      type: number
+                    energyReason:
+                      description: energyReason says how the energy was found, or
+                        why it was not.
+                      type: string
+                    energyScope:
+                      description: energyScope is what the meter covers, where the
+                        energy was measured.
+                      type: string
+                    energySource:
+                      description: energySource is Measured, TDP or Unknown, or Mixed
+                        where nodes differ.
+                      type: string
+                    failure:
+                      description: failure says why the node is not in the model.
+                      type: string
+                    inertia:
+                      description: inertia is the sum of squared distances from the
+                        rows to their centroids.
+                      type: number
+                    kernel:
+                      description: kernel is AVX-512, AVX2, NEON or portable, or the
+                        name of the GPU.
+                      type: string
+                    name:
+                      description: name of the node.
+                      type: string
+                    rmssd:
+                      description: rmssd is the root-mean-square standard deviation
+                        within the clusters.
+                      type: number
+                    rows:
+                      description: rows is how many rows it clustered.
+                      format: int64
+                      type: integer
+                    seconds:
+                      description: seconds is the time of its fit.
+                      type: number
+                    silhouette:
+                      description: |-
+                        silhouette runs from -1 to 1, and higher is better. It comes from a sample
+                        of about 2500 rows. A merged model has none, as it needs the rows.
+                      type: number
+                    threads:
+                      description: threads is how many CPU threads worked.
+                      format: int32
+                      type: integer
+                    timeRatio:
+                      description: timeRatio is seconds over those of the quickest
+                        node.
+                      type: number
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                description: observedGeneration is the generation that the conditions
+                  describe.
+                format: int64
+                type: integer
+              query:
+                description: query is the run, under way or failed, that reads a stored
+                  model without fitting it again.
+                properties:
+                  failure:
+                    description: failure is why the last attempt failed.
+                    properties:
+                      generation:
+                        description: generation is the one that failed. Any edit to
+                          the spec tries again.
+                        format: int64
+                        type: integer
+                      message:
+                        description: message names the cause.
+                        type: string
+                      reason:
+                        description: reason is the condition reason.
+                        type: string
+                      retryAt:
+                        description: retryAt is when the run is tried again without
+                          an edit, if ever.
+                        format: date-time
+                        type: string
+                    required:
+                    - generation
+                    - message
+                    - reason
+                    type: object
+                  goal:
+                    description: goal is a hash of what the run must produce. The
+                      run ends early if the spec comes to ask for something else.
+                    type: string
+                  id:
+                    description: id names the run in the joulemap.dev/run label of
+                      its Jobs.
+                    type: string
+                  nodes:
+                    description: nodes are the nodes that per-node work runs on, as
+                      chosen at the start.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  reason:
+                    description: reason why the run was started.
+                    type: string
+                  retries:
+                    description: retries counts the attempts that have failed and
+                      been repeated.
+                    format: int32
+                    type: integer
+                  startedAt:
+                    description: startedAt is when the run was started.
+                    format: date-time
+                    type: string
+                required:
+                - goal
+                - id
+                - reason
+                - startedAt
+                type: object
+              rmssd:
+                description: rmssd is the root-mean-square standard deviation within
+                  the clusters.
+                type: number
+              run:
+                description: run is the training run that is under way or has failed.
+                properties:
+                  failure:
+                    description: failure is why the last attempt failed.
+                    properties:
+                      generation:
+                        description: generation is the one that failed. Any edit to
+                          the spec tries again.
+                        format: int64
+                        type: integer
+                      message:
+                        description: message names the cause.
+                        type: string
+                      reason:
+                        description: reason is the condition reason.
+                        type: string
+                      retryAt:
+                        description: retryAt is when the run is tried again without
+                          an edit, if ever.
+                        format: date-time
+                        type: string
+                    required:
+                    - generation
+                    - message
+                    - reason
+                    type: object
+                  goal:
+                    description: goal is a hash of what the run must produce. The
+                      run ends early if the spec comes to ask for something else.
+                    type: string
+                  id:
+                    description: id names the run in the joulemap.dev/run label of
+                      its Jobs.
+                    type: string
+                  nodes:
+                    description: nodes are the nodes that per-node work runs on, as
+                      chosen at the start.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  reason:
+                    description: reason why the run was started.
+                    type: string
+                  retries:
+                    description: retries counts the attempts that have failed and
+                      been repeated.
+                    format: int32
+                    type: integer
+                  startedAt:
+                    description: startedAt is when the run was started.
+                    format: date-time
+                    type: string
+                required:
+                - goal
+                - id
+                - reason
+                - startedAt
+                type: object
+              silhouette:
+                description: |-
+                  silhouette runs from -1 to 1, and higher is better. It comes from a sample
+                  of about 2500 rows. A merged model has none, as it needs the rows.
+                type: number
+              threads:
+                description: threads is how many CPU threads worked.
+                format: int32
+                type: integer
+              unusedColumns:
+                description: unusedColumns are the other columns, up to 100 of them.
+                items:
+                  description: UnusedColumn is a column that is not a feature.
+                  properties:
+                    name:
+                      description: name of the column.
+                      type: string
+                    reason:
+                      description: reason why it is not a feature.
+                      type: string
+                  required:
+                  - name
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              warnings:
+                description: warnings name things in the data that deserve a look.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
