@@ -4,7 +4,8 @@ package v1alpha1
 // analysis. maxClusters: 1 with similarityWeight: 0 is plain MMFA.
 type DPMMSPFA struct {
 	// form gives the other fields their defaults. Paper is the model as
-	// published: its priors, the whole similarity term and no refit.
+	// published: its priors, the whole similarity term and no refit. If it is
+	// unset, algorithm Auto runs short chains of Corrected on up to 2,000 rows.
 	// +kubebuilder:validation:Enum=Corrected;Paper
 	// +optional
 	Form string `json:"form,omitempty"`

@@ -2,7 +2,7 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// EnergyModel learns a node's energy level from its load, and can label nodes with it.
+// EnergyModel learns a node's watts and energy level from its load, and can label nodes with them.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:categories=joulemap
@@ -61,7 +61,8 @@ type EnergyModelSpec struct {
 	LifecycleSpec `json:",inline"`
 
 	// columns say which live feature each of the file's columns is. A column that
-	// has a live feature's name needs no entry. Editing them does not retrain.
+	// has a live feature's name needs no entry. Editing them retrains only if it
+	// changes the features, or the CPU load that the power curve is drawn along.
 	// +kubebuilder:validation:MaxItems=256
 	// +listType=map
 	// +listMapKey=name
@@ -75,13 +76,22 @@ type EnergyModelSpec struct {
 
 // EnergyAlgorithm is a way to learn levels.
 //
-// +kubebuilder:validation:Enum=Auto;DPMMSPFA
+// +kubebuilder:validation:Enum=Auto;DPMMSPFA;Forest
 type EnergyAlgorithm string
 
 // The algorithms.
 const (
 	AlgorithmAuto     EnergyAlgorithm = "Auto"
 	AlgorithmDPMMSPFA EnergyAlgorithm = "DPMMSPFA"
+	AlgorithmForest   EnergyAlgorithm = "Forest"
+)
+
+// Algorithms that only a status names.
+const (
+	// AlgorithmBlend is a weighted vote of Forest and DPMMSPFA, which Auto may choose.
+	AlgorithmBlend = "Blend"
+	// AlgorithmMixed says that the groups of spec.groupBy use different algorithms.
+	AlgorithmMixed = "Mixed"
 )
 
 // PowerScope is what a power figure covers.
@@ -126,7 +136,15 @@ type EnergyFit struct {
 	// +optional
 	Validation Validation `json:"validation,omitzero"`
 
-	// algorithm to learn with.
+	// maxRows is the most rows that one group learns from; more are sampled at
+	// random. By default the groups share 250,000, and each may have 10,000.
+	// +kubebuilder:validation:Minimum=100
+	// +kubebuilder:validation:Maximum=50000000
+	// +optional
+	MaxRows int32 `json:"maxRows,omitempty"`
+
+	// algorithm that predicts the level. Auto scores Forest, DPMMSPFA and a blend
+	// of the two on the held-out rows, and takes Forest unless another is clearly better.
 	// +kubebuilder:default=Auto
 	// +optional
 	Algorithm EnergyAlgorithm `json:"algorithm,omitempty"`
@@ -213,15 +231,15 @@ type EnergyFindings struct {
 	// +optional
 	PowerScope PowerScope `json:"powerScope,omitempty"`
 
-	// classes are the values of classColumn, in the order of the confusion matrix.
+	// classes are the values of classColumn.
 	// +listType=atomic
 	// +optional
 	Classes []string `json:"classes,omitempty"`
 
-	// confusion counts held-out rows by true level (rows) and predicted level (columns).
+	// confusion says, for each true level, what was predicted for its held-out rows.
 	// +listType=atomic
 	// +optional
-	Confusion [][]int64 `json:"confusion,omitempty"`
+	Confusion []ConfusionRow `json:"confusion,omitempty"`
 
 	// groups describe each model of spec.groupBy.
 	// +listType=atomic
@@ -231,15 +249,38 @@ type EnergyFindings struct {
 	TableReport `json:",inline"`
 }
 
+// ConfusionRow is one row of a confusion matrix.
+type ConfusionRow struct {
+	// actual is the true level or class.
+	Actual string `json:"actual"`
+	// rows is how many held-out rows had it.
+	Rows int64 `json:"rows"`
+	// predicted counts those rows by the answer that they got, for the ten commonest answers.
+	Predicted map[string]int64 `json:"predicted"`
+}
+
 // EnergyScores describe one model.
 type EnergyScores struct {
-	// algorithm that predicts.
+	// algorithm that predicts the level: Forest, DPMMSPFA, Blend, or Mixed if the groups differ.
 	// +optional
 	Algorithm string `json:"algorithm,omitempty"`
 
 	// accuracy is the fraction of held-out rows whose level was right.
 	// +optional
 	Accuracy *float64 `json:"accuracy,omitempty"`
+
+	// maeWatts is the mean absolute error of the watts on those rows.
+	// +optional
+	MAEWatts *float64 `json:"maeWatts,omitempty"`
+
+	// candidates are the algorithms that Auto compared.
+	// +listType=atomic
+	// +optional
+	Candidates []EnergyCandidate `json:"candidates,omitempty"`
+
+	// sampledRows is how many rows were drawn to learn from, if spec.maxRows did not admit all.
+	// +optional
+	SampledRows int64 `json:"sampledRows,omitempty"`
 
 	// heldOutRows is how many rows the scores come from.
 	// +optional
@@ -249,6 +290,32 @@ type EnergyScores struct {
 	// +listType=atomic
 	// +optional
 	ThresholdsWatts []float64 `json:"thresholdsWatts,omitempty"`
+
+	// powerCurve is present if the data has watts and a column of CPU load.
+	// +optional
+	PowerCurve *PowerCurve `json:"powerCurve,omitempty"`
+}
+
+// EnergyCandidate is how one algorithm did on the held-out rows.
+type EnergyCandidate struct {
+	// algorithm is Forest, DPMMSPFA or Blend.
+	Algorithm string `json:"algorithm"`
+	// accuracy is the fraction of rows whose level was right.
+	Accuracy float64 `json:"accuracy"`
+	// maeWatts is the mean absolute error of the watts.
+	// +optional
+	MAEWatts *float64 `json:"maeWatts,omitempty"`
+}
+
+// PowerCurve is a node's power by its CPU load.
+type PowerCurve struct {
+	// watts at 0, 10, ... 100% CPU. They never fall.
+	// +listType=atomic
+	Watts []float64 `json:"watts"`
+	// observedFromPercent is the lowest load in the data. Below it the curve is extrapolated.
+	ObservedFromPercent int32 `json:"observedFromPercent"`
+	// observedToPercent is the highest load in the data. Above it the curve is extrapolated.
+	ObservedToPercent int32 `json:"observedToPercent"`
 }
 
 // EnergyGroup describes the model for one value of spec.groupBy.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/joulemap/joulemap/ml/internal/isotonic"
 )
 
 // MaxKnots is the largest number of knots in a [Curve].
@@ -53,7 +55,7 @@ func Fit(signal []float64, correct []bool) Curve {
 		}
 	}
 	var curve Curve
-	for _, b := range pool(gather(rows)) {
+	for _, b := range isotonic.Pool(gather(rows), bin.probability, bin.merge) {
 		curve.Signals = append(curve.Signals, b.signal)
 		curve.Probabilities = append(curve.Probabilities, b.probability())
 	}
@@ -78,18 +80,6 @@ func gather(rows []bin) []bin {
 		}
 	}
 	return bins
-}
-
-// pool merges adjacent bins until their probabilities increase.
-func pool(bins []bin) []bin {
-	var pooled []bin
-	for _, b := range bins {
-		for n := len(pooled); n > 0 && pooled[n-1].probability() >= b.probability(); n-- {
-			b, pooled = pooled[n-1].merge(b), pooled[:n-1]
-		}
-		pooled = append(pooled, b)
-	}
-	return pooled
 }
 
 // At returns the probability at signal. NaN gets the lowest probability. The

@@ -1,17 +1,29 @@
 package energy
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/joulemap/joulemap/internal/model"
 	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/ml/calibrate"
+	"github.com/joulemap/joulemap/ml/novelty"
+	"github.com/joulemap/joulemap/ml/powercurve"
 )
 
-// body is what an EnergyModel's file holds in order to predict.
+const (
+	// What a row's confidence has above a blind guess is halved at halfNovelty.
+	halfNovelty = 0.7
+	// From reportedNovelty on, users are told that a row is unlike the training data.
+	reportedNovelty = 0.5
+)
+
+// body is what an EnergyModel's file holds in order to predict. Fields are
+// stored by name and unknown ones are skipped, so optional ones can be added.
 type body struct {
 	Features []table.Field `json:"features"`
 	// Classes are the values of spec.classColumn. Without them, levels are numbered from 1.
@@ -25,17 +37,24 @@ type body struct {
 type group struct {
 	Name       string    `json:"name"`
 	Thresholds []float64 `json:"thresholds,omitempty"`
+	// UsualWatts are the 1st and 99th percentile, which a few odd readings do not move.
+	UsualWatts [2]float64 `json:"usualWatts"`
+	// Curve is the watts at 0, 10, ... 100% CPU, if the data gave one.
+	Curve []float64 `json:"curve,omitempty"`
 	// Ranges are the least and greatest value of each feature in training.
-	Ranges     [][2]float64    `json:"ranges"`
-	Learner    learner         `json:"learner"`
+	Ranges  [][2]float64      `json:"ranges"`
+	Novelty *novelty.Detector `json:"novelty"`
+	Learner learner           `json:"learner"`
+	// Confidence maps a level's support to its chance of being right.
 	Confidence calibrate.Curve `json:"confidence"`
 }
 
 // prediction is the answer for one row.
 type prediction struct {
-	// level counts from 0.
-	level      int
+	verdict
 	confidence float64
+	// novel is set if the row is unlike the training data.
+	novel bool
 }
 
 func open(file *model.File) (*body, error) {
@@ -49,14 +68,29 @@ func (b *body) Validate() error {
 		return errors.New("it has no features or no groups")
 	}
 	for _, g := range b.Groups {
-		if len(g.Ranges) != len(b.Features) {
-			return fmt.Errorf("group %q has the wrong number of features", g.Name)
-		}
-		if err := errors.Join(g.Confidence.Validate(), g.Learner.validate(len(b.Features), b.levels(g))); err != nil {
-			return err
+		if err := b.validate(g); err != nil {
+			return fmt.Errorf("group %q: %w", table.Shorten(g.Name), err)
 		}
 	}
 	return nil
+}
+
+func (b *body) validate(g *group) error {
+	features, levels := len(b.Features), b.levels(g)
+	switch {
+	case len(g.Ranges) != features || g.Novelty == nil:
+		return errors.New("it does not describe every feature")
+	case levels < 2 || levels > maxClasses || (len(b.Classes) > 0) != (g.Learner.Watts == nil):
+		return errors.New("it has neither classes nor levels of watts")
+	case !rising(g.Thresholds) || !rising(g.UsualWatts[:]) || !rising(g.Curve) || len(g.Curve) != 0 && len(g.Curve) != powercurve.Points:
+		return errors.New("its watts are out of order")
+	}
+	return errors.Join(g.Confidence.Validate(), g.Novelty.Validate(features), g.Learner.validate(features, levels))
+}
+
+// rising reports whether watts are finite, not negative, and never fall.
+func rising(watts []float64) bool {
+	return len(watts) == 0 || slices.IsSorted(watts) && watts[0] >= 0 && !math.IsInf(watts[len(watts)-1], 1)
 }
 
 func (b *body) levels(g *group) int {
@@ -83,19 +117,23 @@ func (b *body) find(name string) *group {
 }
 
 // predict answers rows that have no gaps.
-func (g *group) predict(batch table.Batch) []prediction {
-	levels, signals := g.Learner.predict(batch)
-	predictions := make([]prediction, len(levels))
-	for i, level := range levels {
-		predictions[i] = prediction{level: level, confidence: g.Confidence.At(signals[i])}
+func (b *body) predict(ctx context.Context, g *group, batch table.Batch) ([]prediction, error) {
+	votes, err := g.Learner.poll(ctx, batch, g, b.levels(g))
+	if err != nil {
+		return nil, err
 	}
-	return predictions
-}
-
-func rangesOf(batch table.Batch) [][2]float64 {
-	ranges := make([][2]float64, len(batch))
-	for i, values := range batch {
-		ranges[i] = [2]float64{slices.Min(values), slices.Max(values)}
+	chosen := g.Learner.algorithm()
+	predictions := make([]prediction, len(batch[0]))
+	for row, unlike := range g.Novelty.Scores(batch) {
+		v := votes.verdict(chosen, row)
+		// Held-out rows say little about rows unlike them, so those tend to a blind guess.
+		calibrated := g.Confidence.At(v.support)
+		blind := min(calibrated, 1/float64(b.levels(g)))
+		predictions[row] = prediction{
+			verdict:    v,
+			confidence: blind + (calibrated-blind)/(1+unlike*unlike/(halfNovelty*halfNovelty)),
+			novel:      unlike >= reportedNovelty,
+		}
 	}
-	return ranges
+	return predictions, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
@@ -16,6 +17,7 @@ const (
 	defaultTarget = "power_w"
 	maxClasses    = 64
 	maxGroups     = 64
+	maxFeatures   = 1024
 	// minRows is the fewest that leave something to learn from and to hold out.
 	minRows = 8
 )
@@ -71,6 +73,9 @@ func (r resource) read(ctx context.Context, spec *v1alpha1.EnergyFit, env kinds.
 	if d.Selection, err = t.Select(spec.ColumnSelection, table.Needs{Roles: roles}); err != nil {
 		return nil, err
 	}
+	if len(d.Features) > maxFeatures {
+		return nil, fmt.Errorf("%s has %d features and the limit is %d: choose some with spec.features", t.Name, len(d.Features), maxFeatures)
+	}
 	return d, t.DropGaps(d.Features...)
 }
 
@@ -97,7 +102,7 @@ func (d *dataset) dropImpossibleWatts() error {
 	}
 	ceilings := make([]float64, d.Rows())
 	for _, group := range d.groups() {
-		ceiling := 100 * percentile(sorted(gather(d.watts.Values, group.rows)), 75)
+		ceiling := 100 * percentile(d.sortedWatts(group.rows), 75)
 		for _, row := range group.rows {
 			ceilings[row] = ceiling
 		}
@@ -135,6 +140,38 @@ func (d *dataset) groups() []rowGroup {
 	return slices.DeleteFunc(groups, func(group rowGroup) bool { return len(group.rows) == 0 })
 }
 
+// learnable returns the groups with enough rows for a model, and counts the other rows as dropped.
+func (d *dataset) learnable() ([]rowGroup, error) {
+	if d.class != nil && len(d.class.Categories) < 2 {
+		return nil, fmt.Errorf("%s: spec.classColumn: column %q has only one value", d.Name, d.class.Name)
+	}
+	var groups []rowGroup
+	for _, group := range d.groups() {
+		if len(group.rows) >= minRows {
+			groups = append(groups, group)
+			continue
+		}
+		for _, row := range group.rows {
+			d.Dropped.Add(fmt.Sprintf("in a group of fewer than %d rows", minRows), func() string { return d.Position(row) })
+		}
+	}
+	switch {
+	case len(groups) > 0:
+		return groups, nil
+	case d.group == nil:
+		return nil, fmt.Errorf("%s: %d usable rows; a model needs %d", d.Name, d.Rows(), minRows)
+	}
+	return nil, fmt.Errorf("spec.groupBy: no group in %s has the %d rows that a model needs", d.Name, minRows)
+}
+
+// describe names a group's rows in a message.
+func (d *dataset) describe(group rowGroup) string {
+	if d.group == nil {
+		return d.Name
+	}
+	return fmt.Sprintf("%s, group %q", d.Name, table.Shorten(group.name))
+}
+
 // features returns the feature values of some rows, a slice for each feature.
 func (d *dataset) features(rows []int) table.Batch {
 	batch := make(table.Batch, len(d.Features))
@@ -142,6 +179,34 @@ func (d *dataset) features(rows []int) table.Batch {
 		batch[i] = gather(column.Values, rows)
 	}
 	return batch
+}
+
+// ranges returns the least and greatest value of each feature in some rows.
+func (d *dataset) ranges(rows []int) [][2]float64 {
+	ranges := make([][2]float64, len(d.Features))
+	for i, column := range d.Features {
+		low, high := math.Inf(1), math.Inf(-1)
+		for _, row := range rows {
+			low, high = min(low, column.Values[row]), max(high, column.Values[row])
+		}
+		ranges[i] = [2]float64{low, high}
+	}
+	return ranges
+}
+
+// sample draws at most so many rows, and keeps their order. Taking every nth
+// instead would miss whole nodes in a file that lists them in turn.
+func sample(rows []int, most int, rng *rand.Rand) []int {
+	if len(rows) <= most {
+		return rows
+	}
+	drawn := make([]int, 0, most)
+	for i, row := range rows {
+		if rng.IntN(len(rows)-i) < most-len(drawn) {
+			drawn = append(drawn, row)
+		}
+	}
+	return drawn
 }
 
 func gather[T float64 | int](values []T, rows []int) []T {
@@ -152,7 +217,12 @@ func gather[T float64 | int](values []T, rows []int) []T {
 	return gathered
 }
 
-func sorted(values []float64) []float64 { return slices.Sorted(slices.Values(values)) }
+// sortedWatts returns the watts of some rows in rising order.
+func (d *dataset) sortedWatts(rows []int) []float64 {
+	watts := gather(d.watts.Values, rows)
+	slices.Sort(watts)
+	return watts
+}
 
 // percentile interpolates linearly between sorted values.
 func percentile(sorted []float64, percent float64) float64 {

@@ -1,8 +1,9 @@
-// Package energy is the EnergyModel kind: a node's energy level from its load.
+// Package energy is the EnergyModel kind: a node's watts and energy level from its load.
 package energy
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/kinds"
@@ -20,7 +21,7 @@ var Kind = kinds.Kind{
 	Predict: predict,
 	Served:  true,
 	NodeKeys: []string{v1alpha1.EnergyLevelKey, v1alpha1.WattsAnnotation, v1alpha1.ConfidenceAnnotation,
-		v1alpha1.UpdatedAnnotation, v1alpha1.SourceAnnotation, v1alpha1.ModelAnnotation},
+		v1alpha1.UpdatedAnnotation, v1alpha1.SourceAnnotation, v1alpha1.ModelAnnotation, v1alpha1.PowerCurveAnnotation},
 }
 
 type resource struct{ *v1alpha1.EnergyModel }
@@ -29,7 +30,12 @@ var _ kinds.Publisher = resource{}
 
 func (r resource) Object() v1alpha1.Object { return r.EnergyModel }
 
-func (r resource) FitInputs() string { return run.Hash(r.fitSpec()) }
+func (r resource) FitInputs() string {
+	return run.Hash(struct {
+		*v1alpha1.EnergyFit
+		Load []loadMeasure `json:"load,omitempty"`
+	}{r.fitSpec(), r.loadMeasures()})
+}
 
 func (r resource) SetFindings(documents ...json.RawMessage) error {
 	return kinds.Overlay(&r.Status.EnergyFindings, documents)
@@ -41,13 +47,27 @@ func (r resource) fitSpec() *v1alpha1.EnergyFit {
 	spec := r.Spec.EnergyFit.DeepCopy()
 	for _, names := range [][]v1alpha1.ColumnName{spec.Features, spec.Ignore} {
 		for i, name := range names {
-			for _, column := range r.Spec.Columns {
-				if table.Key(string(name)) == table.Key(string(column.As)) {
-					names[i] = column.Name
-					break
-				}
+			if mapping := r.mappedTo(string(name)); mapping != nil {
+				names[i] = mapping.Name
 			}
 		}
 	}
 	return spec
+}
+
+// mappedTo returns the entry of spec.columns for a live feature, or nil.
+func (r resource) mappedTo(live string) *v1alpha1.ColumnMapping {
+	return r.mapping(func(m v1alpha1.ColumnMapping) bool { return table.Key(string(m.As)) == table.Key(live) })
+}
+
+// mappedFrom returns the entry of spec.columns for a column of the file, or nil.
+func (r resource) mappedFrom(column string) *v1alpha1.ColumnMapping {
+	return r.mapping(func(m v1alpha1.ColumnMapping) bool { return table.Key(string(m.Name)) == table.Key(column) })
+}
+
+func (r resource) mapping(matches func(v1alpha1.ColumnMapping) bool) *v1alpha1.ColumnMapping {
+	if i := slices.IndexFunc(r.Spec.Columns, matches); i >= 0 {
+		return &r.Spec.Columns[i]
+	}
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"time"
 
 	"k8s.io/utils/ptr"
@@ -13,28 +12,37 @@ import (
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/model"
 	"github.com/joulemap/joulemap/internal/table"
-	"github.com/joulemap/joulemap/ml/calibrate"
+	"github.com/joulemap/joulemap/ml/novelty"
 )
 
-// defaultFraction is held out to calibrate the confidence when no scores are asked for.
-const defaultFraction = 0.25
-
-// Random streams.
 const (
-	splitStream = iota
-	trialStream
-	finalStream
+	// defaultFraction is held out to choose and to calibrate when no scores are asked for.
+	defaultFraction = 0.25
+	// Without spec.maxRows the groups share sharedRows, and each may have ownRows.
+	// Trees of a bounded size gain little from more.
+	sharedRows, ownRows = 250_000, 10_000
 )
 
 // fitter fits one dataset.
 type fitter struct {
 	*dataset
-	object   v1alpha1.Object
-	spec     *v1alpha1.EnergyFit
-	clock    *table.Column
-	progress func(phase string, done, total int)
-	// levels holds each row's level or class, from 0.
-	levels []int
+	object     v1alpha1.Object
+	spec       *v1alpha1.EnergyFit
+	clock      *table.Column
+	load       cpuLoad
+	groupCount int
+	progress   func(phase string, done, total int)
+	body       body
+}
+
+// outcome is what fitting one group found out.
+type outcome struct {
+	*group
+	rows, sampled int
+	curve         *v1alpha1.PowerCurve
+	// trials are those of all candidates, and chosen is one of them.
+	trials []*trial
+	chosen *trial
 }
 
 func (r resource) Fit(ctx context.Context, env kinds.Env) (*kinds.Fitted, error) {
@@ -44,155 +52,83 @@ func (r resource) Fit(ctx context.Context, env kinds.Env) (*kinds.Fitted, error)
 		return nil, err
 	}
 	began := time.Now()
-	f := fitter{dataset: data, object: r.EnergyModel, spec: spec, clock: data.Clock(), progress: env.Progress, levels: make([]int, data.Rows())}
-	fitted := body{Features: table.Fields(data.Features)}
-	var findings v1alpha1.EnergyFindings
+	groups, err := data.learnable()
+	if err != nil {
+		return nil, err
+	}
+	f := fitter{
+		dataset: data, object: r.EnergyModel, spec: spec, clock: data.Clock(), load: data.findLoad(r.loadMeasures()),
+		groupCount: len(groups), progress: env.Progress, body: body{Features: table.Fields(data.Features)},
+	}
 	if data.class != nil {
-		fitted.Classes = data.class.Categories
-		findings.Classes = fitted.Classes
-	} else {
-		findings.PowerScope = cmp.Or(spec.PowerScope, v1alpha1.ScopeWall)
+		f.body.Classes = data.class.Categories
 	}
 	if data.group != nil {
-		fitted.GroupBy = &data.group.Field
+		f.body.GroupBy = &data.group.Field
 	}
-
-	var overall confusion
+	var outcomes []outcome
 	rows := 0
-	for _, members := range data.groups() {
-		if len(members.rows) < minRows && data.group != nil {
-			for _, row := range members.rows {
-				data.Dropped.Add(fmt.Sprintf("in a group of fewer than %d rows", minRows), func() string { return data.Position(row) })
-			}
-			continue
+	for _, members := range groups {
+		o, err := f.fitGroup(ctx, members)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", data.describe(members), err)
 		}
-		g, scored, err := f.fitGroup(ctx, members)
-		if err != nil && data.group != nil {
-			return nil, fmt.Errorf("%s, group %q: %w", data.Name, members.name, err)
-		} else if err != nil {
-			return nil, fmt.Errorf("%s: %w", data.Name, err)
-		}
-		rows += len(members.rows)
-		overall.merge(scored)
-		fitted.Groups = append(fitted.Groups, g)
-		findings.Groups = append(findings.Groups, v1alpha1.EnergyGroup{
-			Name: table.Shorten(members.name), Rows: int64(len(members.rows)), EnergyScores: f.scores(scored, g.Thresholds),
-		})
-	}
-	if len(fitted.Groups) == 0 {
-		return nil, fmt.Errorf("spec.groupBy: no group in %s has the %d rows that a model needs", data.Name, minRows)
+		outcomes, f.body.Groups, rows = append(outcomes, o), append(f.body.Groups, o.group), rows+o.rows
 	}
 	took := time.Since(began)
-
-	findings.EnergyScores = f.scores(overall, nil)
-	if findings.Accuracy != nil {
-		findings.Confusion = overall
-	}
-	if len(fitted.Groups) == 1 {
-		findings.ThresholdsWatts = fitted.Groups[0].Thresholds
-	}
-	if data.group == nil {
-		findings.Groups = nil
-	}
-	findings.TableReport = data.Report(data.Selection)
-	file, err := model.New(kindName, rows, findings, fitted)
+	file, err := model.New(kindName, rows, f.findings(outcomes), f.body)
 	return &kinds.Fitted{File: file, Took: took}, err
 }
 
-// fitGroup fits twice: without the held-out rows, to score and calibrate, and then on all.
-func (f *fitter) fitGroup(ctx context.Context, members rowGroup) (*group, confusion, error) {
-	if len(members.rows) < minRows {
-		return nil, nil, fmt.Errorf("%d usable rows; a model needs %d", len(members.rows), minRows)
+// fitGroup fits twice: without the held-out rows, to choose, score and calibrate, and then with them.
+func (f *fitter) fitGroup(ctx context.Context, members rowGroup) (outcome, error) {
+	g := &group{Name: members.name, Ranges: f.ranges(members.rows)}
+	rows := sample(members.rows, cmp.Or(int(f.spec.MaxRows), max(ownRows, sharedRows/f.groupCount)), f.rand(sampleStream))
+	o := outcome{group: g, rows: len(members.rows), sampled: len(rows)}
+	var err error
+	if f.watts != nil {
+		watts := f.sortedWatts(members.rows)
+		g.UsualWatts = [2]float64{percentile(watts, 1), percentile(watts, 99)}
+		if g.Thresholds, err = thresholds(f.spec.Levels, g.UsualWatts); err != nil {
+			return o, fmt.Errorf("column %q: %w", f.watts.Name, err)
+		}
+		if o.curve = f.curve(members); o.curve != nil {
+			g.Curve = o.curve.Watts
+		}
 	}
-	g := &group{Name: members.name, Ranges: rangesOf(f.features(members.rows))}
-	levels, err := f.label(g, members.rows)
+	if g.Novelty, err = novelty.Fit(f.features(sample(rows, summaryRows, f.rand(noveltyStream)))); err != nil {
+		return o, err
+	}
+	split, err := f.split(rows)
 	if err != nil {
-		return nil, nil, err
+		return o, err
 	}
-	split, err := f.split(members.rows)
-	if err != nil {
-		return nil, nil, err
+	if o.trials, err = f.try(ctx, g, split); err != nil {
+		return o, err
 	}
-	trial, err := f.learn(ctx, split.Train, "validating "+members.name, trialStream)
-	if err != nil {
-		return nil, nil, err
-	}
-	predicted, signals := trial.predict(f.features(split.Test))
-	scored, correct := newConfusion(levels), make([]bool, len(predicted))
-	for i, row := range split.Test {
-		scored[f.levels[row]][predicted[i]]++
-		correct[i] = f.levels[row] == predicted[i]
-	}
-	g.Confidence = calibrate.Fit(signals, correct)
-	g.Learner, err = f.learn(ctx, members.rows, "training "+members.name, finalStream)
-	return g, scored, err
+	o.chosen = choose(o.trials)
+	g.Confidence = o.chosen.calibrate()
+	g.Learner, err = lesson{f, g, rows, "training"}.learn(ctx, o.chosen.algorithm)
+	return o, err
 }
 
-// label sets the rows' levels and the group's thresholds, and returns the number of levels.
-func (f *fitter) label(g *group, rows []int) (count int, err error) {
-	if f.class != nil {
-		for _, row := range rows {
-			f.levels[row] = int(f.class.Values[row])
+// labels returns the level or class of some of a group's rows, from 0.
+func (f *fitter) labels(g *group, rows []int) []int {
+	labels := make([]int, len(rows))
+	for i, row := range rows {
+		if f.class != nil {
+			labels[i] = int(f.class.Values[row])
+		} else {
+			labels[i] = levelOf(g.Thresholds, f.watts.Values[row])
 		}
-		if len(f.class.Categories) < 2 {
-			return 0, fmt.Errorf("spec.classColumn: column %q has only one value", f.class.Name)
-		}
-		return len(f.class.Categories), nil
 	}
-	if g.Thresholds, err = thresholds(f.spec.Levels, gather(f.watts.Values, rows)); err != nil {
-		return 0, fmt.Errorf("column %q: %w", f.watts.Name, err)
-	}
-	for _, row := range rows {
-		f.levels[row] = levelOf(g.Thresholds, f.watts.Values[row])
-	}
-	return len(g.Thresholds) + 1, nil
+	return labels
 }
 
 func (f *fitter) split(rows []int) (table.Split, error) {
 	fraction := cmp.Or(ptr.Deref(f.spec.Validation.Fraction, 0), defaultFraction)
 	if f.holdOut != nil {
-		return table.SplitByValue(rows, f.holdOut, fraction, kinds.Rand(f.object, splitStream))
+		return table.SplitByValue(rows, f.holdOut, fraction, f.rand(splitStream))
 	}
 	return table.SplitByTime(rows, f.clock, fraction), nil
-}
-
-func (f *fitter) scores(scored confusion, thresholds []float64) v1alpha1.EnergyScores {
-	scores := v1alpha1.EnergyScores{Algorithm: string(v1alpha1.AlgorithmDPMMSPFA), ThresholdsWatts: thresholds}
-	if ptr.Deref(f.spec.Validation.Fraction, defaultFraction) > 0 {
-		right, all := scored.counts()
-		scores.Accuracy, scores.HeldOutRows = new(math.Round(1e4*float64(right)/float64(all))/1e4), all
-	}
-	return scores
-}
-
-// confusion counts rows by true and predicted level.
-type confusion [][]int64
-
-func newConfusion(levels int) confusion {
-	c := make(confusion, levels)
-	for i := range c {
-		c[i] = make([]int64, levels)
-	}
-	return c
-}
-
-func (c *confusion) merge(other confusion) {
-	if *c == nil {
-		*c = newConfusion(len(other))
-	}
-	for truth, row := range other {
-		for predicted, count := range row {
-			(*c)[truth][predicted] += count
-		}
-	}
-}
-
-func (c confusion) counts() (right, all int64) {
-	for truth, row := range c {
-		right += row[truth]
-		for _, count := range row {
-			all += count
-		}
-	}
-	return right, all
 }

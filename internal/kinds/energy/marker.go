@@ -2,6 +2,7 @@ package energy
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -15,6 +16,7 @@ import (
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/model"
+	"github.com/joulemap/joulemap/internal/placement"
 	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/internal/telemetry"
 )
@@ -25,13 +27,16 @@ const (
 	// A value is far out when it lies farSpans times its training range beyond
 	// that range. A node is when more than a third of its values are.
 	farSpans = 3
-	// decisiveConfidence is enough to change a level without the long wait.
+	// A level changes without the long wait if the watts lie outside it by
+	// decisiveWidths of the mean width of a level; a class, at decisiveConfidence.
+	decisiveWidths     = 0.25
 	decisiveConfidence = 0.8
 )
 
 var (
 	levelGauge      = kinds.Gauge{Name: "energy_level", Help: "The energy level that the node is labelled with."}
 	confidenceGauge = kinds.Gauge{Name: "confidence", Help: "Probability that the node's latest predicted level is right."}
+	wattsGauge      = kinds.Gauge{Name: "watts", Help: "The node's latest predicted power."}
 )
 
 func (r resource) Publish() *v1alpha1.Publish {
@@ -96,10 +101,8 @@ func (r resource) feed(column string) (source feed, name string, ok bool) {
 		return feed{constant: r.Spec.Publish.Constants[constants[i]]}, column, true
 	}
 	source, name = feed{live: column, scale: 1}, column
-	for _, mapping := range r.Spec.Columns {
-		if table.Key(string(mapping.Name)) == table.Key(column) {
-			source, name = feed{live: string(mapping.As), scale: mapping.Scale}, fmt.Sprintf("%s (for %s)", mapping.As, column)
-		}
+	if mapping := r.mappedFrom(column); mapping != nil {
+		source, name = feed{live: string(mapping.As), scale: mapping.Scale}, fmt.Sprintf("%s (for %s)", mapping.As, column)
 	}
 	supplied := telemetry.Names()
 	i, err := table.Find(supplied, source.live)
@@ -142,21 +145,49 @@ func (m *marker) Mark(subject kinds.Subject) (kinds.Marks, error) {
 	if writtenBy != m.owner+m.digest {
 		present = "" // another model's levels mean something else
 	}
-	p := g.predict(row)[0]
-	level := subject.Hysteresis.Level(present, m.spell(p.level), m.decisive(p, present))
-	result := marks(level, m.owner+m.digest)
+	predictions, err := m.predict(context.Background(), g, row)
+	if err != nil {
+		return kinds.Marks{}, err
+	}
+	return m.describe(g, predictions[0], m.settle(g, predictions[0], present, subject.Hysteresis)), nil
+}
+
+// settle returns the level to publish: the predicted one, or the present one for a while longer.
+func (m *marker) settle(g *group, p prediction, present string, hysteresis *placement.Hysteresis) int {
+	for level := range m.levels(g) {
+		if m.spell(level) != present {
+			continue
+		}
+		decisive := p.confidence >= decisiveConfidence
+		if g.Learner.Watts != nil {
+			low, high := bounds(g.Thresholds, level)
+			decisive = max(low-p.watts, p.watts-high) > decisiveWidths*(g.UsualWatts[1]-g.UsualWatts[0])/float64(m.levels(g))
+		}
+		if hysteresis.Level(present, m.spell(p.level), decisive) == present {
+			return level
+		}
+	}
+	*hysteresis = placement.Hysteresis{}
+	return p.level
+}
+
+// describe returns the marks for a prediction. The gauges are live, while the
+// watts on the node agree with the level beside them.
+func (m *marker) describe(g *group, p prediction, level int) kinds.Marks {
+	result := marks(m.spell(level), m.owner+m.digest)
 	result.Details = map[string]string{
 		v1alpha1.ConfidenceAnnotation: strconv.FormatFloat(p.confidence, 'f', 2, 64),
 		v1alpha1.UpdatedAnnotation:    time.Now().UTC().Format(time.RFC3339),
 	}
 	result.Gauges[confidenceGauge] = p.confidence
-	return result, nil
-}
-
-// decisive reports whether a prediction is well clear of the present level.
-func (m *marker) decisive(p prediction, present string) bool {
-	number, err := strconv.Atoi(present)
-	return p.confidence >= decisiveConfidence || len(m.Classes) == 0 && err == nil && math.Abs(float64(p.level+1-number)) > 1
+	if g.Learner.Watts != nil {
+		result.Details[v1alpha1.WattsAnnotation] = spellWatts(within(g.Thresholds, level, p.watts))
+		result.Gauges[wattsGauge] = p.watts
+	}
+	if len(g.Curve) > 0 {
+		result.Annotations[v1alpha1.PowerCurveAnnotation] = spellWatts(g.Curve...)
+	}
+	return result
 }
 
 func marks(level, writtenBy string) kinds.Marks {
@@ -179,7 +210,7 @@ func (m *marker) row(g *group, live telemetry.Sample) (table.Batch, error) {
 		value := source.constant
 		if source.live != "" {
 			supplied, ok := live[source.live]
-			if !ok {
+			if !ok || math.IsNaN(supplied) {
 				return nil, kinds.Refuse(v1alpha1.ReasonMissingFeatures, "it does not supply %s", source.live)
 			}
 			value = supplied / source.scale

@@ -22,7 +22,7 @@ func predict(ctx context.Context, file *model.File, rows table.Stream) error {
 		fields = append(fields, *b.GroupBy)
 	}
 	header := []string{"level", "confidence", "watts"}
-	unanswered := 0
+	unanswered, novel := 0, 0
 	err = rows.Map(ctx, fields, header, func(batch table.Batch) ([][]string, error) {
 		answers := slices.Repeat([][]string{make([]string, len(header))}, len(batch[0]))
 		unanswered += len(answers)
@@ -31,8 +31,18 @@ func predict(ctx context.Context, file *model.File, rows table.Stream) error {
 			for i := range features {
 				features[i] = gather(batch[i], members)
 			}
-			for i, p := range g.predict(features) {
+			predictions, err := b.predict(ctx, g, features)
+			if err != nil {
+				return nil, err
+			}
+			for i, p := range predictions {
 				answers[members[i]] = []string{b.spell(p.level), strconv.FormatFloat(p.confidence, 'f', 3, 64), ""}
+				if g.Learner.Watts != nil {
+					answers[members[i]][2] = spellWatts(p.watts)
+				}
+				if p.novel {
+					novel++
+				}
 			}
 			unanswered -= len(members)
 		}
@@ -40,6 +50,9 @@ func predict(ctx context.Context, file *model.File, rows table.Stream) error {
 	})
 	if unanswered > 0 {
 		rows.Warn(fmt.Sprintf("%d rows have no answer: a feature has no value, or their group has no model", unanswered))
+	}
+	if novel > 0 {
+		rows.Warn(fmt.Sprintf("%d rows are unlike the training data, so their confidence is lowered", novel))
 	}
 	return err
 }
