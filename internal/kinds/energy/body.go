@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/model"
 	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/ml/calibrate"
@@ -16,8 +17,8 @@ import (
 )
 
 const (
-	// What a row's confidence has above a blind guess is halved at halfNovelty.
-	halfNovelty = 0.7
+	// At halfNovelty, a row has lost half of the confidence that novelty can take.
+	halfNovelty = 0.5
 	// From reportedNovelty on, users are told that a row is unlike the training data.
 	reportedNovelty = 0.5
 )
@@ -27,8 +28,10 @@ const (
 type body struct {
 	Features []table.Field `json:"features"`
 	// Classes are the values of spec.classColumn. Without them, levels are numbered from 1.
-	Classes []string     `json:"classes,omitempty"`
-	GroupBy *table.Field `json:"groupBy,omitempty"`
+	Classes []string `json:"classes,omitempty"`
+	// Scope is what the watts cover. A model of classes has none.
+	Scope   v1alpha1.PowerScope `json:"scope,omitempty"`
+	GroupBy *table.Field        `json:"groupBy,omitempty"`
 	// Groups has one unnamed entry when there is no GroupBy.
 	Groups []*group `json:"groups"`
 }
@@ -126,14 +129,14 @@ func (b *body) predict(ctx context.Context, g *group, batch table.Batch) ([]pred
 	predictions := make([]prediction, len(batch[0]))
 	for row, unlike := range g.Novelty.Scores(batch) {
 		v := votes.verdict(chosen, row)
-		// Held-out rows say little about rows unlike them, so those tend to a blind guess.
-		calibrated := g.Confidence.At(v.support)
-		blind := min(calibrated, 1/float64(b.levels(g)))
-		predictions[row] = prediction{
-			verdict:    v,
-			confidence: blind + (calibrated-blind)/(1+unlike*unlike/(halfNovelty*halfNovelty)),
-			novel:      unlike >= reportedNovelty,
-		}
+		predictions[row] = prediction{v, doubt(g.Confidence.At(v.support), unlike, b.levels(g)), unlike >= reportedNovelty}
 	}
 	return predictions, nil
+}
+
+// doubt lowers a confidence by a row's novelty score. Far from the training data,
+// answers are right about half as often, though no less often than a blind guess.
+func doubt(confidence, unlike float64, levels int) float64 {
+	far := min(confidence, max(confidence/2, 1/float64(levels)))
+	return far + (confidence-far)/(1+unlike*unlike/(halfNovelty*halfNovelty))
 }

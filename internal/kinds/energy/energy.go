@@ -21,7 +21,8 @@ var Kind = kinds.Kind{
 	Predict: predict,
 	Served:  true,
 	NodeKeys: []string{v1alpha1.EnergyLevelKey, v1alpha1.WattsAnnotation, v1alpha1.ConfidenceAnnotation,
-		v1alpha1.UpdatedAnnotation, v1alpha1.SourceAnnotation, v1alpha1.ModelAnnotation, v1alpha1.PowerCurveAnnotation},
+		v1alpha1.UpdatedAnnotation, v1alpha1.SourceAnnotation, v1alpha1.ModelAnnotation, v1alpha1.PowerCurveAnnotation,
+		v1alpha1.PowerScopeAnnotation},
 }
 
 type resource struct{ *v1alpha1.EnergyModel }

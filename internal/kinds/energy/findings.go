@@ -1,7 +1,6 @@
 package energy
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -16,12 +15,9 @@ const maxAnswers = 10
 
 // findings returns the status fields that describe the fit.
 func (f *fitter) findings(outcomes []outcome) v1alpha1.EnergyFindings {
-	findings := v1alpha1.EnergyFindings{EnergyScores: f.scores(outcomes...), TableReport: f.Report(f.Selection)}
+	findings := v1alpha1.EnergyFindings{EnergyScores: f.scores(outcomes...), PowerScope: f.body.Scope, TableReport: f.Report(f.Selection)}
 	for _, class := range f.body.Classes {
 		findings.Classes = append(findings.Classes, table.Shorten(class))
-	}
-	if f.watts != nil {
-		findings.PowerScope = cmp.Or(f.spec.PowerScope, v1alpha1.ScopeWall)
 	}
 	if findings.Accuracy != nil {
 		findings.Confusion = f.confusion(outcomes)

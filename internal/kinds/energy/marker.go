@@ -186,6 +186,7 @@ func (m *marker) describe(g *group, p prediction, level int) kinds.Marks {
 	}
 	if len(g.Curve) > 0 {
 		result.Annotations[v1alpha1.PowerCurveAnnotation] = spellWatts(g.Curve...)
+		result.Annotations[v1alpha1.PowerScopeAnnotation] = string(m.Scope)
 	}
 	return result
 }
