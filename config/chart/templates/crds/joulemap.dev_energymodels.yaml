@@ -36,8 +36,8 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: EnergyModel learns a node's energy level from its load, and can
-          label nodes with it.
+        description: EnergyModel learns a node's watts and energy level from its load,
+          and can label nodes with them.
         properties:
           apiVersion:
             description: |-
@@ -61,10 +61,13 @@ spec:
             properties:
               algorithm:
                 default: Auto
-                description: algorithm to learn with.
+                description: |-
+                  algorithm that predicts the level. Auto scores Forest, DPMMSPFA and a blend
+                  of the two on the held-out rows, and takes Forest unless another is clearly better.
                 enum:
                 - Auto
                 - DPMMSPFA
+                - Forest
                 type: string
               classColumn:
                 description: classColumn is a column of ready-made classes, to learn
@@ -75,7 +78,8 @@ spec:
               columns:
                 description: |-
                   columns say which live feature each of the file's columns is. A column that
-                  has a live feature's name needs no entry. Editing them does not retrain.
+                  has a live feature's name needs no entry. Editing them retrains only if it
+                  changes the features, or the CPU load that the power curve is drawn along.
                 items:
                   description: ColumnMapping says which live feature a column of the
                     training file is.
@@ -205,7 +209,8 @@ spec:
                   form:
                     description: |-
                       form gives the other fields their defaults. Paper is the model as
-                      published: its priors, the whole similarity term and no refit.
+                      published: its priors, the whole similarity term and no refit. If it is
+                      unset, algorithm Auto runs short chains of Corrected on up to 2,000 rows.
                     enum:
                     - Corrected
                     - Paper
@@ -381,6 +386,14 @@ spec:
                 x-kubernetes-validations:
                 - message: set count or thresholdsWatts, not both
                   rule: '!has(self.count) || !has(self.thresholdsWatts)'
+              maxRows:
+                description: |-
+                  maxRows is the most rows that one group learns from; more are sampled at
+                  random. By default the groups share 250,000, and each may have 10,000.
+                format: int32
+                maximum: 50000000
+                minimum: 100
+                type: integer
               pin:
                 description: pin serves the stored model with this digest instead
                   of the newest.
@@ -746,11 +759,33 @@ spec:
                   was right.
                 type: number
               algorithm:
-                description: algorithm that predicts.
+                description: 'algorithm that predicts the level: Forest, DPMMSPFA,
+                  Blend, or Mixed if the groups differ.'
                 type: string
+              candidates:
+                description: candidates are the algorithms that Auto compared.
+                items:
+                  description: EnergyCandidate is how one algorithm did on the held-out
+                    rows.
+                  properties:
+                    accuracy:
+                      description: accuracy is the fraction of rows whose level was
+                        right.
+                      type: number
+                    algorithm:
+                      description: algorithm is Forest, DPMMSPFA or Blend.
+                      type: string
+                    maeWatts:
+                      description: maeWatts is the mean absolute error of the watts.
+                      type: number
+                  required:
+                  - accuracy
+                  - algorithm
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               classes:
-                description: classes are the values of classColumn, in the order of
-                  the confusion matrix.
+                description: classes are the values of classColumn.
                 items:
                   type: string
                 type: array
@@ -818,13 +853,30 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               confusion:
-                description: confusion counts held-out rows by true level (rows) and
-                  predicted level (columns).
+                description: confusion says, for each true level, what was predicted
+                  for its held-out rows.
                 items:
-                  items:
-                    format: int64
-                    type: integer
-                  type: array
+                  description: ConfusionRow is one row of a confusion matrix.
+                  properties:
+                    actual:
+                      description: actual is the true level or class.
+                      type: string
+                    predicted:
+                      additionalProperties:
+                        format: int64
+                        type: integer
+                      description: predicted counts those rows by the answer that
+                        they got, for the ten commonest answers.
+                      type: object
+                    rows:
+                      description: rows is how many held-out rows had it.
+                      format: int64
+                      type: integer
+                  required:
+                  - actual
+                  - predicted
+                  - rows
+                  type: object
                 type: array
                 x-kubernetes-list-type: atomic
               droppedRows:
@@ -866,17 +918,75 @@ spec:
                         level was right.
                       type: number
                     algorithm:
-                      description: algorithm that predicts.
+                      description: 'algorithm that predicts the level: Forest, DPMMSPFA,
+                        Blend, or Mixed if the groups differ.'
                       type: string
+                    candidates:
+                      description: candidates are the algorithms that Auto compared.
+                      items:
+                        description: EnergyCandidate is how one algorithm did on the
+                          held-out rows.
+                        properties:
+                          accuracy:
+                            description: accuracy is the fraction of rows whose level
+                              was right.
+                            type: number
+                          algorithm:
+                            description: algorithm is Forest, DPMMSPFA or Blend.
+                            type: string
+                          maeWatts:
+                            description: maeWatts is the mean absolute error of the
+                              watts.
+                            type: number
+                        required:
+                        - accuracy
+                        - algorithm
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                     heldOutRows:
                       description: heldOutRows is how many rows the scores come from.
                       format: int64
                       type: integer
+                    maeWatts:
+                      description: maeWatts is the mean absolute error of the watts
+                        on those rows.
+                      type: number
                     name:
                       description: name is that value.
                       type: string
+                    powerCurve:
+                      description: powerCurve is present if the data has watts and
+                        a column of CPU load.
+                      properties:
+                        observedFromPercent:
+                          description: observedFromPercent is the lowest load in the
+                            data. Below it the curve is extrapolated.
+                          format: int32
+                          type: integer
+                        observedToPercent:
+                          description: observedToPercent is the highest load in the
+                            data. Above it the curve is extrapolated.
+                          format: int32
+                          type: integer
+                        watts:
+                          description: watts at 0, 10, ... 100% CPU. They never fall.
+                          items:
+                            type: number
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - observedFromPercent
+                      - observedToPercent
+                      - watts
+                      type: object
                     rows:
                       description: rows is how many rows it learnt from.
+                      format: int64
+                      type: integer
+                    sampledRows:
+                      description: sampledRows is how many rows were drawn to learn
+                        from, if spec.maxRows did not admit all.
                       format: int64
                       type: integer
                     thresholdsWatts:
@@ -944,6 +1054,10 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              maeWatts:
+                description: maeWatts is the mean absolute error of the watts on those
+                  rows.
+                type: number
               model:
                 description: model is the model being served.
                 properties:
@@ -1008,6 +1122,31 @@ spec:
                   describe.
                 format: int64
                 type: integer
+              powerCurve:
+                description: powerCurve is present if the data has watts and a column
+                  of CPU load.
+                properties:
+                  observedFromPercent:
+                    description: observedFromPercent is the lowest load in the data.
+                      Below it the curve is extrapolated.
+                    format: int32
+                    type: integer
+                  observedToPercent:
+                    description: observedToPercent is the highest load in the data.
+                      Above it the curve is extrapolated.
+                    format: int32
+                    type: integer
+                  watts:
+                    description: watts at 0, 10, ... 100% CPU. They never fall.
+                    items:
+                      type: number
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - observedFromPercent
+                - observedToPercent
+                - watts
+                type: object
               powerScope:
                 description: powerScope is what the model's watts cover.
                 enum:
@@ -1136,6 +1275,11 @@ spec:
                 - reason
                 - startedAt
                 type: object
+              sampledRows:
+                description: sampledRows is how many rows were drawn to learn from,
+                  if spec.maxRows did not admit all.
+                format: int64
+                type: integer
               thresholdsWatts:
                 description: thresholdsWatts are where each level after the first
                   begins.
