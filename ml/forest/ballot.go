@@ -41,6 +41,16 @@ func (b Ballot) Median() float64 {
 	return (b.Trees[(n-1)/2] + b.Trees[n/2]) / 2
 }
 
+// Midmean returns the mean of the middle half of the trees' predictions. It
+// ignores strays as the median does, and is steadier.
+func (b Ballot) Midmean() float64 {
+	middle, sum := b.Trees[len(b.Trees)/4:len(b.Trees)-len(b.Trees)/4], 0.0
+	for _, value := range middle {
+		sum += value
+	}
+	return sum / float64(len(middle))
+}
+
 // Share returns the share of the trees that predict at least low and less than high.
 func (b Ballot) Share(low, high float64) float64 {
 	from, _ := slices.BinarySearch(b.Trees, low)

@@ -1,0 +1,112 @@
+package vmperf
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/joulemap/joulemap/internal/model"
+	"github.com/joulemap/joulemap/internal/table"
+	"github.com/joulemap/joulemap/ml/forest"
+)
+
+const (
+	// coverage is the share of true values that intervals are to hold, and
+	// deviations the half-width of as much of a normal distribution.
+	coverage   = 0.9
+	deviations = 1.645
+	// digits are about as many as a leaf keeps.
+	digits = 6
+)
+
+// body is what a VMPerformanceModel's file holds in order to predict.
+type body struct {
+	Features []table.Field `json:"features"`
+	// Ranges are the least and greatest value of each feature in training.
+	Ranges [][2]float64 `json:"ranges"`
+	// Signed is set if the target can be negative.
+	Signed      bool               `json:"signed,omitempty"`
+	Transform   transform          `json:"transform"`
+	Forest      *forest.Regressor  `json:"forest"`
+	Calibration forest.Calibration `json:"calibration"`
+	Examples    examples           `json:"examples"`
+	// Collected is the table that data.benchmark gave, as CSV.
+	Collected []byte `json:"collected,omitempty"`
+}
+
+func open(file *model.File) (*body, error) {
+	var b body
+	return &b, file.Unpack(kindName, &b)
+}
+
+// Validate implements [model.Validator].
+func (b *body) Validate() error {
+	sound := func(value float64) bool { return math.Abs(value) < 1e100 }
+	inputs := len(b.Features)
+	if s := b.Transform.Size; s != nil {
+		inputs += len(s.Companions)
+		if slices.ContainsFunc(append([]ratio{s.ratio}, s.Companions...), func(r ratio) bool {
+			return r.Feature < 0 || r.Feature >= len(b.Features) || !sound(r.Mean) || !sound(r.Deviation)
+		}) {
+			return errors.New("its size column is not sound")
+		}
+	}
+	switch c := b.Calibration; {
+	case len(b.Features) == 0 || len(b.Ranges) != len(b.Features) || b.Forest == nil || b.Forest.Features() != inputs:
+		return errors.New("its forest does not fit its features")
+	case c.Scale < 0 || c.Floor < 0 || !sound(c.Scale) || !sound(c.Floor):
+		return errors.New("its intervals are not sound")
+	}
+	return b.Examples.validate()
+}
+
+// An interval is a prediction with its bounds.
+type interval struct{ value, low, high float64 }
+
+func (b *body) predict(ctx context.Context, batch table.Batch) ([]interval, error) {
+	x := make([]forest.Column, len(batch))
+	for i, values := range batch {
+		x[i].Values = values
+	}
+	estimates, err := b.Transform.estimate(ctx, b.Forest, x)
+	intervals := make([]interval, len(estimates))
+	for row, e := range estimates {
+		_, high := b.Calibration.Interval(e)
+		_, doubt := b.Transform.Size.at(x, row)
+		half := math.Hypot(high-e.Value, deviations*doubt)
+		at := func(offset float64) float64 {
+			if value := b.Transform.invert(e.Value+offset, x, row); value > 0 || b.Signed {
+				return value
+			}
+			return 0
+		}
+		intervals[row] = interval{at(0), at(-half), at(half)}
+	}
+	return intervals, err
+}
+
+// round cuts a figure to so many significant digits.
+func round(value float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', digits-1, 64), 64) // it reads what it wrote
+	return rounded
+}
+
+func spell(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+
+// predict answers every row: a gap or an unseen category only widens its interval.
+func predict(ctx context.Context, file *model.File, rows table.Stream) error {
+	b, err := open(file)
+	if err != nil {
+		return err
+	}
+	return rows.Map(ctx, b.Features, []string{"value", "low", "high"}, func(batch table.Batch) ([][]string, error) {
+		intervals, err := b.predict(ctx, batch)
+		answers := make([][]string, len(intervals))
+		for row, i := range intervals {
+			answers[row] = []string{spell(round(i.value, digits)), spell(round(i.low, digits)), spell(round(i.high, digits))}
+		}
+		return answers, err
+	})
+}
