@@ -53,6 +53,8 @@ const (
 	ComponentLabel = "joulemap.dev/component"
 	// OwnerLabel holds the UID of the resource that an object belongs to.
 	OwnerLabel = "joulemap.dev/owner"
+	// StageLabel holds a worker's stage: collect, fit or answer.
+	StageLabel = "joulemap.dev/stage"
 	// RunLabel holds the ID of the run that a Job or result belongs to.
 	RunLabel = "joulemap.dev/run"
 )

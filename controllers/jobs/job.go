@@ -70,6 +70,7 @@ func (s Settings) meta(task Task) metav1.ObjectMeta {
 	labels["app.kubernetes.io/name"] = "joulemap"
 	labels[v1alpha1.ComponentLabel] = v1alpha1.ComponentWorker
 	labels[v1alpha1.RunLabel] = task.Request.Run
+	labels[v1alpha1.StageLabel] = string(task.Request.Stage)
 	meta.Labels = labels
 	return meta
 }

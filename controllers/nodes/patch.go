@@ -3,14 +3,18 @@ package nodes
 import (
 	"context"
 	"maps"
+	"strconv"
 
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/kinds/registry"
+	"github.com/joulemap/joulemap/internal/placement"
 	"github.com/joulemap/joulemap/internal/run"
 )
 
@@ -27,8 +31,54 @@ type patch struct {
 	} `json:"metadata"`
 }
 
-// write patches a node if it does not carry exactly its targets' marks.
-func (w *Writer) write(ctx context.Context, node *corev1.Node, targets []*target) error {
+// write patches each node that does not carry exactly its targets' marks and its cost rank.
+func (w *Writer) write(ctx context.Context, nodes []*corev1.Node, targets map[string][]*target) error {
+	ranks := rank(nodes, targets)
+	var group errgroup.Group
+	group.SetLimit(parallelism)
+	for _, node := range nodes {
+		assigned := targets[node.Name]
+		for _, t := range assigned {
+			t.unwritten = nil
+		}
+		p := patchFor(node, assigned, ranks[node.Name])
+		if len(p.Metadata.Labels)+len(p.Metadata.Annotations) == 0 {
+			continue
+		}
+		group.Go(func() error {
+			err := client.IgnoreNotFound(w.cached.Patch(ctx, nodeMetadata(node.Name), client.RawPatch(types.MergePatchType, run.JSON(p))))
+			writesTotal.Inc()
+			if err != nil {
+				for _, t := range assigned {
+					t.unwritten = kinds.Refuse(v1alpha1.ReasonAPIError, "%v", err)
+				}
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// nodeMetadata has the API server reply without a Node's large status.
+func nodeMetadata(name string) *metav1.PartialObjectMetadata {
+	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Node"}, ObjectMeta: metav1.ObjectMeta{Name: name}}
+}
+
+// rank compares the nodes by the curves and performance that they are about to carry.
+func rank(nodes []*corev1.Node, targets map[string][]*target) map[string]int {
+	var fleet []*placement.Node
+	annotations := map[string]string{}
+	for _, node := range nodes {
+		clear(annotations)
+		for _, t := range targets[node.Name] {
+			maps.Copy(annotations, t.marks.Annotations)
+		}
+		fleet = append(fleet, placement.NewNode(node, annotations))
+	}
+	return placement.Ranks(fleet)
+}
+
+func patchFor(node *corev1.Node, targets []*target, rank int) patch {
 	var p patch
 	p.Metadata.UID, p.Metadata.Labels, p.Metadata.Annotations = node.UID, changes{}, changes{}
 	for _, kind := range registry.All {
@@ -42,19 +92,21 @@ func (w *Writer) write(ctx context.Context, node *corev1.Node, targets []*target
 		maps.Copy(p.Metadata.Labels, labels)
 		maps.Copy(p.Metadata.Annotations, annotations)
 	}
-	var err error
-	if len(p.Metadata.Labels)+len(p.Metadata.Annotations) > 0 {
-		var named corev1.Node // the reply is decoded into this, not into the cache's copy
-		named.Name = node.Name
-		err = client.IgnoreNotFound(w.cached.Patch(ctx, &named, client.RawPatch(types.MergePatchType, run.JSON(p))))
-		writesTotal.Inc()
+	cost := map[string]string{}
+	if rank > 0 {
+		cost[v1alpha1.EnergyCostLabel] = strconv.Itoa(rank)
 	}
-	for _, t := range targets {
-		if t.unwritten = nil; err != nil {
-			t.unwritten = kinds.Refuse(v1alpha1.ReasonAPIError, "%v", err)
-		}
+	p.Metadata.Labels.set(v1alpha1.EnergyCostLabel, node.Labels, cost)
+	return p
+}
+
+// Clear removes all of Joulemap's marks from every Node. A manager that is still running puts its own back.
+func Clear(ctx context.Context, connection client.Client) error {
+	nodes, err := All(ctx, connection)
+	if err != nil {
+		return err
 	}
-	return err
+	return (&Writer{cached: connection}).write(ctx, nodes, nil)
 }
 
 // difference returns the changes that make one kind's keys on a node match its

@@ -40,6 +40,8 @@ type publication struct {
 type target struct {
 	publication *publication
 	node        *corev1.Node
+	// yielded is set if the node is another resource's, or there is no model to mark it by.
+	yielded bool
 	// due is set if this pass is to read the node's live features.
 	due bool
 	// retry is set if the last pass did not get to ask an agent, so the next need not wait for the interval.
@@ -120,10 +122,9 @@ func assign(publications []*publication, nodes []*corev1.Node, now time.Time) ma
 			}
 			t.due = due || !old || t.retry || relabelled(t.node, node)
 			t.node, known[node.UID], p.targets = node, t, append(p.targets, t)
-			if t.yield(assigned[node.Name]) {
-				continue
+			if t.yielded = t.yield(assigned[node.Name]); !t.yielded {
+				assigned[node.Name] = append(assigned[node.Name], t)
 			}
-			assigned[node.Name] = append(assigned[node.Name], t)
 		}
 		p.known = known
 	}

@@ -105,7 +105,8 @@ func relabelled(before, after metav1.Object) bool {
 }
 
 // ownKeys are all labels and annotations that Joulemap may put on a Node.
-var ownKeys = func() (keys []string) {
+var ownKeys = func() []string {
+	keys := []string{v1alpha1.EnergyCostLabel}
 	for _, kind := range registry.All {
 		keys = append(keys, kind.NodeKeys...)
 	}

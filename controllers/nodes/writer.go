@@ -5,7 +5,6 @@ package nodes
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net"
 	"net/http"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
@@ -28,7 +26,6 @@ import (
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/kinds/registry"
-	"github.com/joulemap/joulemap/internal/telemetry"
 )
 
 const (
@@ -93,17 +90,8 @@ func (w *Writer) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, er
 	}
 	targets := assign(publications, nodes, now)
 
-	var group errgroup.Group
-	group.SetLimit(parallelism)
-	for _, node := range nodes {
-		group.Go(func() error {
-			for _, target := range targets[node.Name] {
-				w.evaluate(ctx, target, agents[node.Name], now)
-			}
-			return w.write(ctx, node, targets[node.Name])
-		})
-	}
-	err = group.Wait()
+	w.evaluate(ctx, publications, agents, now)
+	err = w.write(ctx, nodes, targets)
 
 	w.gauges.set(targets)
 	w.Reports.replace(publications)
@@ -174,24 +162,3 @@ func serving(pod *corev1.Pod) bool {
 		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 	})
 }
-
-// evaluate brings one resource's verdict on one node up to date, if it is due.
-func (w *Writer) evaluate(ctx context.Context, t *target, agent string, now time.Time) {
-	marker := t.publication.marker
-	subject := kinds.Subject{Node: t.node, Hysteresis: &t.hysteresis}
-	if marker.Interval() > 0 {
-		if !t.due {
-			return
-		}
-		if t.retry, subject.LiveErr = agent == "", errNoAgent; agent != "" {
-			subject.Live, subject.LiveErr = telemetry.Scrape(ctx, w.scraper, agent)
-		}
-		if subject.LiveErr == nil {
-			t.heard = now
-		}
-		subject.Silent = now.Sub(t.heard)
-	}
-	t.marks, t.refusal = marker.Mark(subject)
-}
-
-var errNoAgent = errors.New("no agent is ready on it")

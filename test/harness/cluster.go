@@ -75,6 +75,13 @@ func (c *Cluster) Run(ctx context.Context, stdin string, args ...string) (string
 	return output(command)
 }
 
+// RunJoulemap runs the command line against the cluster, and returns what it printed.
+func (c *Cluster) RunJoulemap(ctx context.Context, args ...string) (string, error) {
+	command := exec.CommandContext(ctx, c.Binary, args...)
+	command.Env = append(command.Environ(), "KUBECONFIG="+c.kubeconfig)
+	return output(command)
+}
+
 // output returns a command's standard output, and its standard error within a failure.
 func output(command *exec.Cmd) (string, error) {
 	var stderr bytes.Buffer

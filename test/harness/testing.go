@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -62,9 +61,7 @@ func (c *Cluster) Kubectl(t testing.TB, args ...string) string {
 
 // Joulemap runs the command line against the cluster and returns its standard output.
 func (c *Cluster) Joulemap(t testing.TB, args ...string) (string, error) {
-	command := exec.CommandContext(t.Context(), c.Binary, args...)
-	command.Env = append(command.Environ(), "KUBECONFIG="+c.kubeconfig)
-	return output(command)
+	return c.RunJoulemap(t.Context(), args...)
 }
 
 // Apply applies a manifest of any objects, which stay after the test.
