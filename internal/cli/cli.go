@@ -33,7 +33,7 @@ func New(version string) *cobra.Command {
 	root.AddGroup(&cobra.Group{ID: models, Title: "Working with models:"}, &cobra.Group{ID: ClusterGroup, Title: "Run in the cluster:"})
 	for group, commands := range map[string][]*cobra.Command{
 		models:       {initCommand(), trainCommand(), predictCommand(), inspectCommand(), recordCommand()},
-		ClusterGroup: {agentCommand(), workerCommand()},
+		ClusterGroup: {agentCommand(), workerCommand(), loadCommand()},
 	} {
 		for _, command := range commands {
 			command.GroupID = group
