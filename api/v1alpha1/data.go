@@ -1,6 +1,6 @@
 package v1alpha1
 
-// Data names the training files. Each may be plain or gzip.
+// Data says where the training data is. Each file may be plain or gzip.
 type Data struct {
 	// configMap reads one key of a ConfigMap. A change to its content starts a run.
 	// +optional
@@ -13,6 +13,10 @@ type Data struct {
 	// http downloads one file.
 	// +optional
 	HTTP *HTTPSource `json:"http,omitempty"`
+
+	// prometheus reads the nodes' recent history.
+	// +optional
+	Prometheus *PrometheusSource `json:"prometheus,omitempty"`
 
 	// decimalMark settles numbers such as 1,234 in a file that gives no other hint.
 	// +kubebuilder:validation:Enum=Point;Comma

@@ -40,9 +40,19 @@ func ReadCredentials(secret fs.FS) (Credentials, error) {
 		*value = strings.TrimRight(string(data), "\r\n")
 	}
 	if c == (Credentials{}) {
-		return c, errors.New("spec.data.http.secretName: the Secret has none of the keys token, username, password and ca.crt")
+		return c, errors.New("the Secret of secretName has none of the keys token, username, password and ca.crt")
 	}
 	return c, nil
+}
+
+func (c Credentials) header() http.Header {
+	request := http.Request{Header: http.Header{}}
+	if c.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+c.Token)
+	} else if c.Username != "" {
+		request.SetBasicAuth(c.Username, c.Password)
+	}
+	return request.Header
 }
 
 // HTTP returns the file behind a URL.
@@ -51,17 +61,15 @@ func HTTP(ctx context.Context, spec *v1alpha1.HTTPSource, credentials Credential
 	if err != nil {
 		return nil, fmt.Errorf("spec.data.http.url: %w", withoutURL(err))
 	}
-	if credentials.Token != "" {
-		request.Header.Set("Authorization", "Bearer "+credentials.Token)
-	} else if credentials.Username != "" {
-		request.SetBasicAuth(credentials.Username, credentials.Password)
-	}
-	client, err := newClient(credentials.CA)
+	request.Header = credentials.header()
+	transport, err := newTransport(credentials.CA)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("spec.data.http.secretName: %w", err)
 	}
-	// The query is left out of messages: in a signed URL it is a credential.
-	name := (&url.URL{Scheme: request.URL.Scheme, Host: request.URL.Host, Path: request.URL.Path}).String()
+	// The checksum is that of the file as it lies on the server.
+	transport.DisableCompression, transport.ResponseHeaderTimeout = true, time.Minute
+	client := &http.Client{Transport: transport, CheckRedirect: confine(request.Header)}
+	name := bare(request.URL)
 	return []table.Input{input(name, func() (io.ReadCloser, error) {
 		response, err := client.Do(request)
 		if errors.Is(err, errLinkLocal) {
@@ -71,7 +79,7 @@ func HTTP(ctx context.Context, spec *v1alpha1.HTTPSource, credentials Credential
 		}
 		if response.StatusCode != http.StatusOK {
 			err := fmt.Errorf("%s: the server answered %d %s", name, response.StatusCode, http.StatusText(response.StatusCode))
-			if response.StatusCode >= http.StatusInternalServerError || response.StatusCode == http.StatusTooManyRequests {
+			if passing(response.StatusCode) {
 				err = UnavailableError{err}
 			}
 			return nil, errors.Join(err, response.Body.Close())
@@ -87,34 +95,45 @@ func withoutURL(err error) error {
 	return err
 }
 
-func newClient(ca string) (*http.Client, error) {
+func newTransport(ca string) (*http.Transport, error) {
 	dialer := net.Dialer{Timeout: 30 * time.Second, Control: func(_, address string, _ syscall.RawConn) error {
 		return checkAddress(address)
 	}}
-	transport := &http.Transport{
-		DialContext:           dialer.DialContext,
-		TLSHandshakeTimeout:   30 * time.Second,
-		ResponseHeaderTimeout: time.Minute,
-		// The checksum is that of the file as it lies on the server.
-		DisableCompression: true,
-	}
+	transport := &http.Transport{DialContext: dialer.DialContext, TLSHandshakeTimeout: 30 * time.Second, IdleConnTimeout: 90 * time.Second}
 	if ca != "" {
 		roots := x509.NewCertPool()
 		if !roots.AppendCertsFromPEM([]byte(ca)) {
-			return nil, errors.New("spec.data.http.secretName: ca.crt holds no PEM certificate")
+			return nil, errors.New("ca.crt holds no PEM certificate")
 		}
 		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
 	}
-	return &http.Client{Transport: transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	return transport, nil
+}
+
+// confine follows redirects, but takes the private headers to no other host, port or scheme.
+func confine(private http.Header) func(*http.Request, []*http.Request) error {
+	return func(next *http.Request, via []*http.Request) error {
 		if len(via) >= 10 {
 			return errors.New("too many redirects")
 		}
 		next.Header.Del("Referer")
 		if first := via[0].URL; next.URL.Host != first.Host || next.URL.Scheme != first.Scheme {
-			next.Header.Del("Authorization")
+			for name := range private {
+				next.Header.Del(name)
+			}
 		}
 		return nil
-	}}, nil
+	}
+}
+
+// passing reports whether an HTTP status may be another on the next try.
+func passing(status int) bool {
+	return status >= http.StatusInternalServerError && status != http.StatusNotImplemented || status == http.StatusTooManyRequests
+}
+
+// bare leaves out a URL's query and user, either of which may be a credential.
+func bare(u *url.URL) string {
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
 }
 
 var (

@@ -1,4 +1,5 @@
-// Package source turns a place where data lies into streams of plain bytes.
+// Package source turns a place where data lies into streams of plain bytes,
+// and asks Prometheus for history and live features.
 package source
 
 import (
@@ -50,7 +51,11 @@ func ConfigMap(dir, key, checksum string) ([]table.Input, error) {
 	if Checksum(data) != checksum {
 		return nil, UnavailableError{fmt.Errorf("%s: the mounted ConfigMap is not the version that this run is for", key)}
 	}
-	return []table.Input{input(key, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })}, nil
+	return []table.Input{inMemory(key, data)}, nil
+}
+
+func inMemory(name string, data []byte) table.Input {
+	return input(name, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })
 }
 
 // Checksum returns the SHA-256 of data in hexadecimal.
