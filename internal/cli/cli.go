@@ -32,7 +32,7 @@ func New(version string) *cobra.Command {
 	const models = "models"
 	root.AddGroup(&cobra.Group{ID: models, Title: "Working with models:"}, &cobra.Group{ID: ClusterGroup, Title: "Run in the cluster:"})
 	for group, commands := range map[string][]*cobra.Command{
-		models:       {initCommand(), trainCommand(), predictCommand(), inspectCommand(), recordCommand()},
+		models:       {initCommand(), trainCommand(), predictCommand(), generateCommand(), inspectCommand(), recordCommand()},
 		ClusterGroup: {agentCommand(), workerCommand(), loadCommand()},
 	} {
 		for _, command := range commands {

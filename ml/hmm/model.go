@@ -61,6 +61,9 @@ func (t *Trace) HMM() *HMM { return t.hmm }
 // Seen returns the number of bins taken in over all runs, each counted once.
 func (t *Trace) Seen() int64 { return t.seen }
 
+// Dims returns the number of bins in the window, and of counts in each.
+func (t *Trace) Dims() (bins, columns int) { return t.bins.len(), t.bins.columns }
+
 // Window returns the counts of the latest bins, one row a bin.
 func (t *Trace) Window() *mat.Dense { return mat.DenseCopyOf(t.bins.matrix()) }
 

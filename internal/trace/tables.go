@@ -1,0 +1,249 @@
+package trace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/internal/table"
+)
+
+// aheadRows is how many rows the roles of the columns are told from.
+const aheadRows = 128
+
+// rows is a table whose first rows can be looked at before they are read.
+type rows struct {
+	*table.Reader
+	ahead  [][]string
+	places []string
+	// read counts the rows handed out.
+	read int
+}
+
+func (r *rows) lookAhead() error {
+	for len(r.ahead) < aheadRows {
+		cells, err := r.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		r.ahead, r.places = append(r.ahead, slices.Clone(cells)), append(r.places, r.Position())
+	}
+	return nil
+}
+
+func (r *rows) where() string {
+	if r.read <= len(r.places) {
+		return r.places[r.read-1]
+	}
+	return r.Position()
+}
+
+// each visits every row.
+func (r *rows) each(ctx context.Context, visit func(cells []string) error) error {
+	for _, cells := range r.ahead {
+		r.read++
+		if err := visit(cells); err != nil {
+			return err
+		}
+	}
+	for {
+		if r.read++; r.read%checkEvery == 0 && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		cells, err := r.Next()
+		if err == nil {
+			err = visit(cells)
+		} else if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// tableFile is the state of reading a table of Counts or Events.
+type tableFile struct {
+	*builder
+	roles
+	rows *rows
+	// clock is nil if there is no time column.
+	clock *tableClock
+}
+
+func (b *builder) readTable(ctx context.Context, content io.Reader) error {
+	reader, err := table.NewReader(table.Input{Name: b.file, Open: func() (io.ReadCloser, error) { return io.NopCloser(content), nil }}, b.DecimalMark)
+	if err != nil {
+		return err
+	}
+	t := tableFile{builder: b, rows: &rows{Reader: reader}}
+	if err := t.rows.lookAhead(); err != nil || len(t.rows.ahead) == 0 {
+		return err
+	}
+	b.where = t.rows.where
+	if t.roles, err = b.findRoles(t.rows); err != nil {
+		return err
+	}
+	assumed := false
+	if t.time >= 0 {
+		if t.clock, assumed, err = b.newClock(t.rows, t.time); err != nil {
+			return err
+		}
+	}
+	switch counts, err := t.findCounts(); {
+	case err != nil:
+		return err
+	case counts:
+		err = t.readCounts(ctx)
+		b.dropped.Merge(reader.Skipped)
+		return err
+	}
+	if assumed {
+		b.set.Warn("%s: %q is taken to be in seconds; spec.timeUnit sets its unit", b.file, table.Shorten(reader.Header[t.time]))
+	}
+	err = t.readEvents(ctx)
+	b.dropped.Merge(reader.Skipped)
+	return err
+}
+
+// findCounts reports whether the table is one of Counts, and finds their
+// columns. Unless the spec says so, it is if they have the names of counts, or
+// if its rows have no times or come at even steps.
+func (t *tableFile) findCounts() (_ bool, err error) {
+	told := t.Format == v1alpha1.FormatCounts || t.trace.Format == v1alpha1.FormatCounts
+	if t.Format == v1alpha1.FormatEvents || t.trace.Format == v1alpha1.FormatEvents && !told {
+		return false, nil
+	}
+	if t.counts, err = t.namedCounts(t.rows); err != nil || len(t.counts) > 0 {
+		return true, err
+	}
+	if t.counts, err = t.rows.numericCounts(t.roles); err != nil || told || t.clock == nil {
+		return true, err
+	}
+	var times []int64
+	for _, cells := range t.rows.ahead {
+		if at, ok, _ := t.clock.read(cells[t.time]); ok { // the full pass reports faults
+			times = append(times, at)
+		}
+	}
+	spacing := spacingOf(times, 0)
+	return len(t.counts) > 0 && t.op < 0 && spacing.single >= 0.8 && (!spacing.repeats || t.disk >= 0), nil
+}
+
+// timeOf reads a row's time, and counts the row as unreadable if it has none.
+func (t *tableFile) timeOf(cells []string) (int64, bool, error) {
+	at, ok, err := t.clock.read(cells[t.time])
+	if !ok && err == nil {
+		t.unreadable("its time is neither a number that fits spec.timeUnit nor a date that starts with its year")
+	}
+	return at, ok, err
+}
+
+func (t *tableFile) wanted(cells []string) bool { return t.disk < 0 || picks(&t.disks, cells[t.disk]) }
+
+func (t *tableFile) readEvents(ctx context.Context) error {
+	if t.clock == nil {
+		return fmt.Errorf("%s: set spec.timeColumn to the one of %s that holds each request's time", t.file, table.List(t.rows.Header))
+	}
+	columns := readsAndWrites
+	if t.op < 0 {
+		columns = requestsOnly
+	}
+	if err := t.holds(v1alpha1.FormatEvents, columns, fmt.Sprintf("one request a row, timed by %q", table.Shorten(t.rows.Header[t.time]))); err != nil {
+		return err
+	}
+	t.noteUnused(t.rows, []int{t.time, t.disk, t.op, t.size}, "not a request's time, disk, direction or size")
+	return t.rows.each(ctx, t.event)
+}
+
+func (t *tableFile) event(cells []string) error {
+	if !t.wanted(cells) {
+		return nil
+	}
+	at, ok, err := t.timeOf(cells)
+	if !ok {
+		return err
+	}
+	column, size := reads, int64(0)
+	if t.op >= 0 {
+		if column, ok = direction(cells[t.op]); !ok {
+			t.skip(notTransfer)
+			return nil
+		}
+	}
+	if t.size >= 0 {
+		if size, ok = whole(cells[t.size]); !ok {
+			value, _, err := t.rows.Number(cells[t.size])
+			if err != nil {
+				return err
+			}
+			size = int64(min(max(value, 0), MaxRequestBytes))
+		}
+	}
+	return t.request(at, column, size)
+}
+
+func (t *tableFile) readCounts(ctx context.Context) error {
+	if len(t.counts) == 0 || len(t.counts) > maxColumns {
+		return fmt.Errorf("%s: %d of the columns %s could be counts; set spec.columns to 1 to %d of them, or spec.timeColumn if each row is one request",
+			t.file, len(t.counts), table.List(t.rows.Header), maxColumns)
+	}
+	counted := "each row's counts, one step after another"
+	if t.clock != nil {
+		counted = fmt.Sprintf("each row's counts, timed by %q", table.Shorten(t.rows.Header[t.time]))
+	}
+	keep, err := t.rows.Indexes(t.Keep)
+	if err != nil {
+		return err
+	}
+	if err := t.holds(v1alpha1.FormatCounts, t.rows.countNames(t.counts), counted); err != nil {
+		return err
+	}
+	if t.steps == nil {
+		t.steps = &stepper{}
+	}
+	t.noteUnused(t.rows, append([]int{t.time, t.disk}, t.counts...), "not among the counts; spec.columns chooses them")
+	values := make([]float64, len(t.counts))
+	return t.rows.each(ctx, func(cells []string) error {
+		at, ok, err := t.countsOf(cells, values)
+		if t.Rows {
+			row := Row{Bin: -1, time: at, timed: ok}
+			for _, index := range keep {
+				row.Kept = append(row.Kept, cells[index])
+			}
+			t.trace.Rows = append(t.trace.Rows, row)
+		}
+		if !ok {
+			return err
+		}
+		return t.step(at, values)
+	})
+}
+
+// countsOf reads a row into values, and returns its time if it is to be counted.
+func (t *tableFile) countsOf(cells []string, values []float64) (at int64, ok bool, err error) {
+	if !t.wanted(cells) {
+		return 0, false, nil
+	}
+	if t.clock == nil {
+		at = t.untimed(t.records + t.unread)
+	} else if at, ok, err = t.timeOf(cells); !ok {
+		return 0, false, err
+	}
+	for i, index := range t.counts {
+		if values[i], ok, err = t.rows.Number(cells[index]); err != nil {
+			return 0, false, err
+		} else if !ok {
+			t.unreadable("a count is missing or is not a number")
+			return 0, false, nil
+		} else if values[i] < 0 {
+			return 0, false, fmt.Errorf("%s: %q is %v, and a count cannot be negative", t.where(), table.Shorten(t.rows.Header[index]), values[i])
+		}
+	}
+	return at, true, nil
+}

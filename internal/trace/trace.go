@@ -1,0 +1,173 @@
+// Package trace reads I/O traces into bins of counts. Files are streamed, so
+// memory follows the bins and not the requests.
+package trace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/internal/table"
+)
+
+const (
+	// maxCounts bounds bins times columns, over all traces.
+	maxCounts  = 20_000_000
+	maxColumns = 16
+	maxFiles   = 10_000
+	// maxNotes bounds the warnings, and the unused columns that are named.
+	maxNotes = 20
+)
+
+// joinedName is the name of the one trace that joined files make.
+const joinedName = "joined"
+
+// Options say how to read traces.
+type Options struct {
+	v1alpha1.TraceReading
+	DecimalMark table.DecimalMark
+	// Rows asks for [Trace.Rows], with the cells of the columns in Keep.
+	Rows bool
+	Keep []string
+}
+
+// Set is the traces of some files.
+type Set struct {
+	Traces []*Trace
+	// Bin is the length of their bins.
+	Bin time.Duration
+	// Dropped counts the lines that were left out.
+	Dropped table.Tally
+	// Unused are columns of tables that were not read.
+	Unused   []v1alpha1.UnusedColumn
+	Warnings []string
+
+	// spent is the part of maxCounts that Traces hold.
+	spent int64
+}
+
+// Trace is the bins of one disk or service.
+type Trace struct {
+	Name   string
+	Format v1alpha1.TraceFormat
+	// Counted says what was taken for a request.
+	Counted string
+	Columns []string
+	// Positions are the bins' times over their length, in rising order. A number
+	// that is left out is a gap in collection.
+	Positions []int64
+	// Counts holds a whole number for each column, bin after bin.
+	Counts []float64
+	// First and Last are the times of the first and last request in nanoseconds,
+	// or zero where the file does not list requests.
+	First, Last int64
+	Sizes       Sizes
+	// Rows are those of a Counts table, in the file's order.
+	Rows []Row
+}
+
+// Row is a row of a Counts table.
+type Row struct {
+	// Bin is the index of the bin that it went into, or -1.
+	Bin  int
+	Kept []string
+
+	time  int64
+	timed bool
+}
+
+// GapBins returns the number of bins that gaps in collection left out.
+func (t *Trace) GapBins() int64 {
+	return t.Positions[len(t.Positions)-1] - t.Positions[0] + 1 - int64(len(t.Positions))
+}
+
+// Arrange keeps the named columns, in that order.
+func (t *Trace) Arrange(columns []string) error {
+	if slices.Equal(columns, t.Columns) {
+		return nil
+	}
+	counts := make([]float64, len(t.Positions)*len(columns))
+	for to, name := range columns {
+		from, err := table.Find(t.Columns, name)
+		if err != nil {
+			return err
+		}
+		for bin := range t.Positions {
+			counts[bin*len(columns)+to] = t.Counts[bin*len(t.Columns)+from]
+		}
+	}
+	t.Columns, t.Counts = columns, counts
+	return nil
+}
+
+// Matrix returns the counts with a row for each bin.
+func (t *Trace) Matrix() *mat.Dense { return mat.NewDense(len(t.Positions), len(t.Columns), t.Counts) }
+
+// IsWrites reports whether a column of this name counts writes.
+func IsWrites(column string) bool { return strings.Contains(table.Key(column), "write") }
+
+// errEmpty marks a file with nothing in it yet, as a log is just after it was rotated.
+var errEmpty = errors.New("holds no requests or counts")
+
+// Read makes a trace of each input, or one of them all if they are to be joined.
+func Read(ctx context.Context, inputs []table.Input, options Options) (*Set, error) {
+	if len(inputs) == 0 || len(inputs) > maxFiles {
+		return nil, fmt.Errorf("spec.data: %d files; a model takes 1 to %d", len(inputs), maxFiles)
+	}
+	names, groups := []string{joinedName}, [][]table.Input{inputs}
+	if !options.JoinFiles {
+		names, groups = namesOf(inputs), slices.Collect(slices.Chunk(inputs, 1))
+	}
+	set := &Set{Bin: options.Bin.Value()}
+	var empty error
+	for i, files := range groups {
+		switch t, err := newBuilder(set, options).read(ctx, files); {
+		case errors.Is(err, errEmpty):
+			set.Warn("%v", err)
+			empty = err
+		case err != nil:
+			return nil, err
+		default:
+			t.Name, set.Traces = names[i], append(set.Traces, t)
+		}
+	}
+	if len(set.Traces) == 0 {
+		return nil, empty
+	}
+	return set, nil
+}
+
+// Warn notes something that deserves a look.
+func (s *Set) Warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); len(s.Warnings) < maxNotes && !slices.Contains(s.Warnings, warning) {
+		s.Warnings = append(s.Warnings, warning)
+	}
+}
+
+var extension = regexp.MustCompile(`(?i)(\.(csv|tsv|txt|log))?(\.gz)?$`)
+
+// ShortName returns a file's name without its folder and extension.
+func ShortName(file string) string { return extension.ReplaceAllString(filepath.Base(file), "") }
+
+// namesOf gives each file its short name, unless another has the same.
+func namesOf(inputs []table.Input) []string {
+	names, uses := make([]string, len(inputs)), map[string]int{}
+	for i, input := range inputs {
+		names[i] = ShortName(input.Name)
+		uses[names[i]]++
+	}
+	for i, name := range names {
+		if uses[name] > 1 || name == "" {
+			names[i] = inputs[i].Name
+		}
+	}
+	return names
+}
