@@ -17,6 +17,10 @@ var blkMeanings = [len(blkActions)]string{"issued to the driver", "completed", "
 // maxRequeued bounds the requests that wait to be issued again.
 const maxRequeued = 1 << 16
 
+// wrappedZero is 2⁶⁴ nanoseconds with the seconds cut to 32 bits. blkparse prints
+// the events that one CPU logged before the trace's first as times just below it.
+const wrappedZero = 1_266_874_889_709_551_616
+
 // readBlkparse reads blkparse's default output: device, CPU, sequence, seconds,
 // process, action, flags, sector, "+", sectors.
 func readBlkparse(b *builder, l *lines) error {
@@ -44,6 +48,9 @@ func readBlkparse(b *builder, l *lines) error {
 			sectors, transfers = whole(f[9])
 		}
 		at, timed := nanoseconds(f[3], int64(time.Second))
+		if at < wrappedZero && at > wrappedZero-int64(time.Minute) {
+			at = 0
+		}
 		switch {
 		case action < 0:
 			if f[5][0] == 'R' && transfers && len(requeued) < maxRequeued {

@@ -4,16 +4,19 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 )
 
-// The lines of a fio log do not say what they measure, but the name that fio gives it does.
-var (
-	iopsLog  = regexp.MustCompile(`iops[^_]*$`)
-	otherLog = regexp.MustCompile(`_(bw|[cs]?lat)(\.\d+)?\.log`)
-)
+// otherLog matches the names that fio gives its logs of bandwidth and latency.
+// The lines of a log do not say what they measure.
+var otherLog = regexp.MustCompile(`_(bw|[cs]?lat)(\.\d+)?\.log`)
+
+func isIOPSLog(name string) bool {
+	return strings.Contains(name, "iops") && !otherLog.MatchString(name)
+}
 
 // readFioLog reads lines of milliseconds, value, direction and block size. Each
 // is one request, or with log_avg_msec an average, which has no block size.
@@ -35,7 +38,7 @@ func readFioLog(b *builder, l *lines) error {
 			continue
 		}
 		if !begun {
-			if err := b.beginFioLog(name, size == 0 || value > 1 && iopsLog.MatchString(name)); err != nil {
+			if err := b.beginFioLog(name, size == 0 || value > 1 && isIOPSLog(name)); err != nil {
 				return err
 			}
 			begun = true
@@ -65,7 +68,7 @@ func (b *builder) beginFioLog(name string, averaged bool) error {
 	if otherLog.MatchString(name) {
 		return fmt.Errorf("%s holds averages of bandwidth or latency, which give no counts; use the log of --write_iops_log", b.file)
 	}
-	if !iopsLog.MatchString(name) {
+	if !isIOPSLog(name) {
 		b.set.Warn("%s: its averages are taken for IOPS, but its name does not show that it is the log of --write_iops_log", b.file)
 	}
 	if b.steps == nil {
