@@ -140,6 +140,94 @@ spec:
                     required:
                     - url
                     type: object
+                  prometheus:
+                    description: prometheus reads the nodes' recent history.
+                    properties:
+                      headers:
+                        additionalProperties:
+                          type: string
+                        description: headers are sent with each request, such as X-Scope-OrgID
+                          for a tenant.
+                        maxProperties: 16
+                        type: object
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels confine the built-in queries to series with these labels, such
+                          as one cluster of the several that a server holds.
+                        maxProperties: 16
+                        type: object
+                      nodeLabel:
+                        description: |-
+                          nodeLabel is the label of a series to look at first for its node's name or
+                          address. After it come node, instance and others that exporters use.
+                        maxLength: 128
+                        pattern: ^[a-zA-Z_][a-zA-Z0-9_]*$
+                        type: string
+                      queries:
+                        additionalProperties:
+                          description: PromQL is a Prometheus query.
+                          maxLength: 8192
+                          minLength: 1
+                          type: string
+                        description: |-
+                          queries replace built-in ones, by the name of a feature or power_w, and any
+                          other name adds a feature. Each gives one series for each node. A
+                          WorkloadTrace takes reads and writes: rates per second, with a device label.
+                        maxProperties: 64
+                        type: object
+                      range:
+                        default: 24h
+                        description: range is how far back from the start of a run
+                          to read.
+                        maxLength: 32
+                        minLength: 2
+                        pattern: ^([0-9]{1,4}d)?([0-9]{1,5}(\.[0-9]{1,6})?(us|ms|s|m|h))*$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be longer than zero
+                          rule: self.matches('[1-9]')
+                      secretName:
+                        description: |-
+                          secretName is a Secret with the key token, or username and password, and
+                          optionally ca.crt. It must be labelled joulemap.dev/credential=true.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                      step:
+                        default: 30s
+                        description: step is the time between rows. For a WorkloadTrace,
+                          make it a multiple of the scrape interval.
+                        maxLength: 32
+                        minLength: 2
+                        pattern: ^([0-9]{1,4}d)?([0-9]{1,5}(\.[0-9]{1,6})?(us|ms|s|m|h))*$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be at least 1s
+                          rule: self.contains('d') || duration(self) >= duration('1s')
+                        - message: must be longer than zero
+                          rule: self.matches('[1-9]')
+                      timeout:
+                        description: timeout for each request, 2m by default.
+                        maxLength: 32
+                        minLength: 2
+                        pattern: ^([0-9]{1,4}d)?([0-9]{1,5}(\.[0-9]{1,6})?(us|ms|s|m|h))*$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be longer than zero
+                          rule: self.matches('[1-9]')
+                      url:
+                        description: url of the server, without /api/v1.
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http or https URL without a query, user
+                            name or password; use secretName for credentials
+                          rule: self.matches('^https?://[^/?#@ ]+(/[^?#]*)?$')
+                    required:
+                    - url
+                    type: object
                   pvc:
                     description: pvc reads files from a PersistentVolumeClaim.
                     properties:
