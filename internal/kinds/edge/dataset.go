@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime/debug"
 	"slices"
 
@@ -18,7 +19,7 @@ import (
 const (
 	// gcPercent is how far garbage may outgrow the rows while they are read. The
 	// default of 100 would double the peak; rows hold no pointers, so collecting is cheap.
-	gcPercent = 15
+	gcPercent = 10
 	// manyValues is the size from which memory is worth handing back between steps.
 	manyValues = 1 << 20
 )
@@ -47,6 +48,9 @@ func (r resource) read(ctx context.Context, inputs []table.Input, needs table.Ne
 	all, dropped := survey(t, selection.Features)
 	if all.Size == 0 {
 		return nil, fmt.Errorf("%s: every row lacks a value in one of the features: %s", t.Name, table.List(table.Names(selection.Features)))
+	}
+	if j := slices.IndexFunc(all.Squares, math.IsNaN); j >= 0 {
+		return nil, tooWide(t.Name, selection.Features[j].Name)
 	}
 	d := &dataset{features: table.Fields(selection.Features), scales: r.scales(all), inputRows: t.Rows(), dropped: dropped}
 	if d.points, err = points(t, selection.Features, all, d.scales); err != nil {
