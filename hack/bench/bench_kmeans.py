@@ -2,6 +2,7 @@
 
 hack/bench/run kmeans [SET...]   Lloyd from one start, and a search for K; all sets by default
 hack/bench/run kmeans scaling    speed-up, efficiency and energy by threads and kernel
+hack/bench/run kmeans command    time and peak memory of joulemap train, from a CSV file; needs GNU time
 """
 
 import json
@@ -99,14 +100,14 @@ def lloyd(binary: Path, x: Rows, k: int) -> tuple[Timing, list[Timing]]:
     return ours, [*peers, peer("faiss", x, train)]
 
 
+def sweep(model: type[KMeans], x: Rows, k: int) -> Rows:
+    return [model(n, n_init=1, random_state=0).fit(x) for n in range(2, k + 1)][-1].cluster_centers_
+
+
 def search(binary: Path, x: Rows, k: int) -> tuple[Timing, list[Timing]]:
     """We grow to k clusters; a peer fits every count from 2 to k, with its default tolerance."""
     ours, _ = joulemap(binary, x, ["-k", str(k)], {})
-
-    def sweep(model: type[KMeans]) -> Callable[[], Rows]:
-        return lambda: [model(n, n_init=1, random_state=0).fit(x) for n in range(2, k + 1)][-1].cluster_centers_
-
-    return ours, [peer("scikit-learn", x, sweep(KMeans)), peer("oneDAL", x, sweep(OneDAL))]
+    return ours, [peer("scikit-learn", x, lambda: sweep(KMeans, x, k)), peer("oneDAL", x, lambda: sweep(OneDAL, x, k))]
 
 
 def compare(binary: Path, names: list[str]) -> None:
@@ -133,10 +134,12 @@ def scaling(binary: Path) -> None:
     """Energy is time x TDP, as in the paper, so it is shown relative to one portable thread."""
     x, arguments = load("letters"), ["-k", str(CLUSTERS["letters"])]
     results: dict[tuple[str, int], tuple[float, float]] = {}
-    for setting in KERNEL_SETTINGS:
+    # Rounds take turns, so that a busy moment does not fall on one row of the table.
+    for setting in 5 * KERNEL_SETTINGS:
         for threads in range(1, len(os.sched_getaffinity(0)) + 1):
             timing, cpu = joulemap(binary, x, arguments, {"GODEBUG": setting, "GOMAXPROCS": str(threads)})
-            results.setdefault((timing.name, threads), (timing.seconds, cpu))
+            key = timing.name, threads
+            results[key] = min(results.get(key, (timing.seconds, cpu)), (timing.seconds, cpu))
     slowest = max(seconds for (_, threads), (seconds, _) in results.items() if threads == 1)
     rows: list[list[str]] = []
     for (kernel, threads), (seconds, cpu) in results.items():
@@ -153,12 +156,33 @@ def scaling(binary: Path) -> None:
     print_table(["Kernel", "Threads", "Time, ms", "CPU time, ms", "Speed-up", "Efficiency", "Relative energy"], rows)
 
 
+def command(directory: Path) -> None:
+    """The whole job from a CSV file, beside pandas and oneDAL with their imports already done."""
+    binary, data, manifest = go_build("./cmd/joulemap", directory), directory / "rows.csv", directory / "job.yaml"
+    rows: list[list[str]] = []
+    for name, copies in [("letters", 1), ("million", 1), ("million", 4)]:
+        x, k = load(name), CLUSTERS[name]
+        header, lines = pd.DataFrame(x).add_prefix("x").to_csv(index=False).split("\n", 1)
+        data.write_text(f"{header}\n{copies * lines}")
+        spec = {"standardize": False, "clusters": {"min": k, "max": k}}
+        manifest.write_text(json.dumps({"apiVersion": "joulemap.dev/v1alpha1", "kind": "EdgeClusterJob", "spec": spec}))
+        train = ["time", "-f", "%M", str(binary), "train", "-f", str(manifest), "--data", str(data)]
+        pause()
+        ours, seconds = fastest(lambda: subprocess.run(train, capture_output=True, check=True), runs_for(x))
+        _, peers = fastest(lambda: sweep(OneDAL, pd.read_csv(data, dtype=np.float32).to_numpy(), k), runs_for(x))
+        size, peak = copies * x.nbytes / 2**20, int(ours.stderr.split()[-1]) / 1024
+        rows.append([f"{copies * len(x)} x {x.shape[1]}", f"{seconds:.2f}", f"{peers:.2f}", f"{size:.0f}", f"{peak:.0f}", f"{1.5 * size + 50:.0f}"])
+    print_table(["Rows", "Joulemap, s", "pandas and oneDAL, s", "float32 data, MiB", "Peak, MiB", "1.5 x data + 50"], rows)
+
+
 def main() -> None:
     warnings.filterwarnings("ignore")
     with tempfile.TemporaryDirectory() as directory:
         binary = go_build("./hack/bench/kmeans", Path(directory))
         if sys.argv[1:] == ["scaling"]:
             scaling(binary)
+        elif sys.argv[1:] == ["command"]:
+            command(Path(directory))
         else:
             compare(binary, sys.argv[1:] or list(CLUSTERS))
 

@@ -8,10 +8,15 @@ import (
 
 // assign gives each row to its nearest centroid and returns how many moved.
 func (r *run) assign() (int, error) {
-	if r.engine.device != nil {
-		return r.assignOnDevice()
-	}
 	var moved atomic.Int64
+	if r.engine.device != nil {
+		err := r.assignOnDevice(&moved)
+		if err == nil || r.options.Accelerator != Auto {
+			return int(moved.Load()), err
+		}
+		r.engine.abandonGPU(err)
+		r.boundless = true
+	}
 	r.crew.For(r.pieces.count(), func(member, piece int) {
 		m := r.members[member]
 		if first, end := r.pieces.span(piece); r.boundless {
@@ -29,9 +34,8 @@ func (r *run) assign() (int, error) {
 }
 
 // assignOnDevice has the GPU measure every row, and the threads apply its answers.
-func (r *run) assignOnDevice() (int, error) {
-	var moved atomic.Int64
-	err := r.engine.device.Nearest(&r.centroids, func(offset int, labels []int32, gaps []float32) {
+func (r *run) assignOnDevice(moved *atomic.Int64) error {
+	return r.engine.device.Nearest(&r.centroids, func(offset int, labels []int32, gaps []float32) {
 		pieces := blocks{rows: len(labels), size: r.pieces.size}
 		r.crew.For(pieces.count(), func(member, piece int) {
 			m := r.members[member]
@@ -40,7 +44,6 @@ func (r *run) assignOnDevice() (int, error) {
 			moved.Add(int64(r.settle(m, labels[first:end], gaps[first:end])))
 		})
 	})
-	return int(moved.Load()), err
 }
 
 // settle applies a kernel's answers to the rows in the member's batch, and returns how many moved.

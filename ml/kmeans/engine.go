@@ -14,7 +14,8 @@ import (
 type Accelerator string
 
 const (
-	// Auto uses a GPU that is present, passes a self-check and is faster, and else the CPU.
+	// Auto uses a GPU that is present, passes a self-check and is faster, and else
+	// the CPU, which also takes over from a GPU that fails.
 	Auto Accelerator = "Auto"
 	// CPU never touches a GPU.
 	CPU Accelerator = "CPU"
@@ -144,6 +145,12 @@ func trialCentroids(points *kernel.Table, k int) kernel.Table {
 		copy(centroids.Row(c), points.Row(c*(points.Rows/centroids.Rows)))
 	}
 	return centroids
+}
+
+// abandonGPU leaves the rest of a run to the CPU.
+func (e *engine) abandonGPU(cause error) {
+	e.Accelerator, e.Kernel, e.Reason = CPU, e.form.Name, fmt.Sprintf("%s failed during the run: %v", e.Kernel, cause)
+	e.close()
 }
 
 func (e *engine) close() {

@@ -19,7 +19,7 @@ func TestPTXAssembles(t *testing.T) {
 }
 
 func TestCUDABuildsForJetson(t *testing.T) {
-	compile(t, "arm64", "build", "-tags", "cuda", fingerprint)
+	compile(t, "arm64", "test", "-c", "-vet=off", "-tags", "cuda", cudaPackage)
 }
 
 // standIn builds the stand-in driver and returns the setting that puts it before any real one.
@@ -67,6 +67,14 @@ func TestAccelerators(t *testing.T) {
 			}
 		})
 	}
+
+	t.Run("Auto takes a faster GPU, and outlives its failure", func(t *testing.T) {
+		fit := []string{program, "-rows", "400000", "-max", "100", "-improvement", "0.9", "-accelerator"}
+		want := digest(t, run(t, nil, append(fit, "CPU")...))
+		fast := []string{driver, "STANDIN_FAST=1", "GODEBUG=cpu.avx2=off", "GOMAXPROCS=1"}
+		wantText(t, run(t, fast, append(fit, "Auto")...), "CUDA, Stand-in: the GPU is faster", want)
+		wantText(t, run(t, append(fast, "STANDIN_FAULT=lost"), append(fit, "Auto")...), "CPU, portable: Stand-in failed during the run", want)
+	})
 
 	for fault, want := range map[string]string{"absent": "no usable GPU", "wrong": "failed its self-check", "slow": "the CPU is faster"} {
 		t.Run("Auto passes over a GPU that is "+fault, func(t *testing.T) {

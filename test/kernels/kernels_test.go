@@ -63,17 +63,17 @@ func wantText(t *testing.T, output string, wants ...string) {
 }
 
 func TestEveryProcessorGivesTheSameBits(t *testing.T) {
-	amd64, arm64 := compile(t, "amd64", "build", fingerprint), compile(t, "arm64", "build", fingerprint)
-	want := digest(t, run(t, nil, amd64))
-	for kernel, command := range map[string][]string{
-		"portable": {"qemu-x86_64", "-cpu", "Westmere", amd64}, // no AVX, like the UDOO's Celeron
-		"AVX2":     {"qemu-x86_64", "-cpu", "Haswell", amd64},
-		"NEON":     {"qemu-aarch64", "-cpu", "cortex-a57", arm64}, // the Jetson Nano's core
-	} {
-		t.Run(kernel, func(t *testing.T) { wantText(t, run(t, nil, command...), "CPU, "+kernel+":", want) })
+	program := compile(t, "amd64", "build", fingerprint)
+	want := digest(t, run(t, nil, program))
+	// Westmere has no AVX, like the UDOO's Celeron.
+	for kernel, processor := range map[string]string{"portable": "Westmere", "AVX2": "Haswell"} {
+		t.Run(kernel, func(t *testing.T) {
+			wantText(t, run(t, nil, "qemu-x86_64", "-cpu", processor, program), "CPU, "+kernel+":", want)
+		})
 	}
 }
 
+// Only the kernel is built for arm64, and run on the Jetson Nano's core. The rest would bring gonum, which is slow to compile.
 func TestNEONPassesTheKernelTests(t *testing.T) {
 	tests := compile(t, "arm64", "test", "-c", "-vet=off", kernelPackage)
 	wantText(t, run(t, nil, "qemu-aarch64", "-cpu", "cortex-a57", tests, "-test.v"), "--- PASS: TestGapIsALowerBound/NEON")

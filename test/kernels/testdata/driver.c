@@ -3,7 +3,8 @@
 // device addresses that the host cannot read, and copies inside allocations.
 //
 // STANDIN_MEMORY sets the device's size in bytes. STANDIN_FAULT is one of
-// absent, ptx, wrong, slow or lost.
+// absent, ptx, wrong, slow or lost. With STANDIN_FAST, the first launch does only
+// the rows that the self-check reads, so that the device seems to beat the CPU.
 
 #include <stdint.h>
 #include <stdio.h>
@@ -150,9 +151,11 @@ int cuLaunchKernel(void *function, unsigned gridX, unsigned gridY, unsigned grid
 	float *centroids = resolve(*(uint64_t *)parameters[1], 4 * (k + WIDTH - 1 - (k - 1) % WIDTH) * cols);
 	int *labels = resolve(*(uint64_t *)parameters[2], 4 * rows);
 	float *gaps = resolve(*(uint64_t *)parameters[3], 4 * rows);
-	if (!points || !centroids || !labels || !gaps || (fault("lost") && ++launches > 3))
+	launches++;
+	if (!points || !centroids || !labels || !gaps || (fault("lost") && launches > 3))
 		return FAILED;
-	for (thread = 0; thread < (int)(gridX * blockX); thread++)
+	int threads = getenv("STANDIN_FAST") && launches == 1 ? 2048 : gridX * blockX;
+	for (thread = 0; thread < threads; thread++)
 		nearest(points, centroids, labels, gaps, rows, cols, k, *(float *)parameters[7]);
 	if (fault("wrong"))
 		labels[0] ^= 1;
