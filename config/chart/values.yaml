@@ -27,7 +27,7 @@ nodePolicy: true
 # NetworkPolicies that let only Joulemap, and the peers below, reach its pods.
 networkPolicy:
   enabled: true
-  # NetworkPolicyPeers that may scrape the agents, such as Prometheus.
+  # NetworkPolicyPeers that may scrape the agents and the extender, such as Prometheus.
   scrapers: []
 
 manager:
@@ -51,4 +51,45 @@ agent:
   nodeSelector: {}
   tolerations:
     - operator: Exists
+  priorityClassName: ""
+
+# Ways to steer the pods that are labelled joulemap.dev/placement. See docs/placement.md.
+placement:
+  # An admission policy gives them node affinity. Needs Kubernetes 1.36.
+  affinityPolicy: false
+  # A stock kube-scheduler named joulemap runs with the extender. Needs scheduler.image.
+  secondScheduler: false
+  # The extender runs for the cluster's own scheduler, which you configure.
+  # Needs extender.clusterIP and extender.schedulerCIDRs.
+  clusterScheduler: false
+
+# Runs with either scheduler.
+extender:
+  replicas: 2
+  # The share of a node's CPUs that it fills with requests.
+  ceiling: 0.8
+  # Its weight among the scheduler's scores, 20 by default. Below that, the
+  # scheduler spreads replicas more and saves less.
+  weight: null
+  # A fixed address for its Service, which schedulers then call instead of its name.
+  clusterIP: ""
+  # Where the cluster's own scheduler calls from, for the NetworkPolicy.
+  schedulerCIDRs: []
+  resources:
+    requests: {cpu: 50m, memory: 64Mi}
+    limits: {memory: 512Mi}
+  nodeSelector: {}
+  tolerations: []
+  priorityClassName: ""
+
+# The second scheduler.
+scheduler:
+  # A kube-scheduler image of the cluster's minor version, as repository:tag.
+  image: ""
+  replicas: 2
+  # No memory limit: a scheduler holds every pod and node.
+  resources:
+    requests: {cpu: 100m, memory: 128Mi}
+  nodeSelector: {}
+  tolerations: []
   priorityClassName: ""

@@ -31,7 +31,7 @@ const (
 	etcdPeers   = "unix://etcd-peers:0"
 )
 
-func (s *Sandbox) startControlPlane(ctx context.Context) error {
+func (s *Sandbox) startAPIServer(ctx context.Context) error {
 	ip := s.addresses.next()
 	port, err := freePort(ip)
 	if err != nil {
@@ -59,12 +59,12 @@ func (s *Sandbox) startControlPlane(ctx context.Context) error {
 	); err != nil {
 		return err
 	}
-	if err := s.await(ctx, "the API server", func(ctx context.Context) error {
+	return s.await(ctx, "the API server", func(ctx context.Context) error {
 		return s.client.Discovery().RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
-	}); err != nil {
-		return err
-	}
+	})
+}
 
+func (s *Sandbox) startControllers(ctx context.Context) error {
 	client := []string{"--kubeconfig=" + s.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=500"}
 	if err := s.startServer("kube-scheduler", client...); err != nil {
 		return err

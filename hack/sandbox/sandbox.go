@@ -47,6 +47,9 @@ type Options struct {
 	Images map[string]string
 	// Log receives the sandbox's own notices and errors. Nil discards them.
 	Log io.Writer
+	// Bare leaves out the scheduler and the controller manager. Node objects then
+	// stay as they are written, with no kubelet behind them.
+	Bare bool
 }
 
 // Sandbox is a running cluster.
@@ -77,14 +80,14 @@ type Sandbox struct {
 func Start(ctx context.Context, options Options) (*Sandbox, error) {
 	s := &Sandbox{images: map[string]string{}, log: log.New(cmp.Or(options.Log, io.Discard), "sandbox: ", 0)}
 	s.lifetime, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	if err := s.start(ctx, options.Images); err != nil {
+	if err := s.start(ctx, options); err != nil {
 		return nil, errors.Join(fmt.Errorf("starting the sandbox: %w", err), s.Stop())
 	}
 	return s, nil
 }
 
-func (s *Sandbox) start(ctx context.Context, images map[string]string) (err error) {
-	for image, executable := range images {
+func (s *Sandbox) start(ctx context.Context, options Options) (err error) {
+	for image, executable := range options.Images {
 		// Containers start in their own folder.
 		if s.images[image], err = filepath.Abs(executable); err != nil {
 			return err
@@ -99,7 +102,10 @@ func (s *Sandbox) start(ctx context.Context, images map[string]string) (err erro
 	if s.Dir, err = os.MkdirTemp("", "joulemap-sandbox-"); err != nil {
 		return err
 	}
-	if err := s.startControlPlane(ctx); err != nil {
+	if err := s.startAPIServer(ctx); err != nil || options.Bare {
+		return err
+	}
+	if err := s.startControllers(ctx); err != nil {
 		return err
 	}
 	return s.startProvisioner(ctx)

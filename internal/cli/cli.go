@@ -29,11 +29,12 @@ func New(version string) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	const models = "models"
-	root.AddGroup(&cobra.Group{ID: models, Title: "Working with models:"}, &cobra.Group{ID: ClusterGroup, Title: "Run in the cluster:"})
+	const models, fleet = "models", "fleet"
+	root.AddGroup(&cobra.Group{ID: models, Title: "Working with models:"}, &cobra.Group{ID: fleet, Title: "Looking at a cluster:"}, &cobra.Group{ID: ClusterGroup, Title: "Run in the cluster:"})
 	for group, commands := range map[string][]*cobra.Command{
 		models:       {initCommand(), trainCommand(), predictCommand(), generateCommand(), inspectCommand(), recordCommand()},
-		ClusterGroup: {agentCommand(), workerCommand(), loadCommand()},
+		fleet:        {topCommand(), savingsCommand()},
+		ClusterGroup: {agentCommand(), extenderCommand(), workerCommand(), loadCommand()},
 	} {
 		for _, command := range commands {
 			command.GroupID = group

@@ -6,8 +6,6 @@ import (
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
-	resourcehelper "k8s.io/component-helpers/resource"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 )
@@ -60,15 +58,6 @@ func positive(label string) int {
 	return max(value, 0)
 }
 
-// CPURequest returns the thousandths of a CPU that a pod is taken to use. As in
-// the scheduler's own scores, a container that asks for none counts as 100.
-func CPURequest(pod *corev1.Pod) int64 {
-	requests := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{NonMissingContainerRequests: assumedRequests})
-	return requests.Cpu().MilliValue()
-}
-
-var assumedRequests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m")}
-
 // Watts returns the node's power with this much of its CPU in use.
 func (n *Node) Watts(used int64) float64 {
 	return n.Curve.Watts(float64(used) / float64(n.Capacity))
@@ -83,14 +72,38 @@ func (n *Node) limit(ceiling float64) int64 {
 	return max(int64(ceiling*float64(n.Capacity)+0.5), 1)
 }
 
-// cost returns the watts that a unit of work adds, on average, as the node fills
-// from a load to the ceiling. Curves are often steepest at the start, so the
-// watts of the next pod alone would keep work off the nodes that do it best.
-func (n *Node) cost(from int64, ceiling, speed float64) float64 {
-	to := n.limit(ceiling)
-	from = min(from, to-1)
-	return (n.Watts(to) - n.Watts(from)) / (float64(to-from) / 1000 * speed)
+// slope returns the watts that a CPU adds, on average, from one load to a higher one.
+func (n *Node) slope(from, to int64) float64 {
+	return 1000 * (n.Watts(to) - n.Watts(from)) / float64(to-from)
 }
+
+// cost returns the watts that a unit of work adds, on average, from idle to the ceiling.
+func (n *Node) cost(ceiling, speed float64) float64 {
+	return n.slope(0, n.limit(ceiling)) / speed
+}
+
+// stretch looks ahead from a load, by at least request and at most to the ceiling.
+// It returns the least slope that can be had, and the load that gives it.
+//
+// Curves are often steepest at the start, so the watts of the next pod alone would
+// keep work off the nodes that do it best. Some steepen again towards full load.
+func (n *Node) stretch(from, request int64, ceiling float64) (slope float64, to int64) {
+	nearest := from + max(request, 1)
+	to = max(n.limit(ceiling), nearest)
+	slope = n.slope(from, to)
+	for tenth := 10 * (to - 1) / n.Capacity; ; tenth-- {
+		end := max(n.Capacity*tenth/10, nearest)
+		if shorter := n.slope(from, end); coarse(shorter) < coarse(slope) {
+			slope, to = shorter, end
+		}
+		if end == nearest {
+			return slope, to
+		}
+	}
+}
+
+// coarse keeps rounding from deciding between the points of one straight line.
+func coarse(cost float64) float32 { return float32(cost) }
 
 // byScope returns the nodes that have a curve, in groups that may be compared.
 func byScope(nodes []*Node) (groups [][]*Node) {

@@ -67,7 +67,7 @@ func FuzzNewNode(f *testing.F) {
 		if nodes[0].Scope = "Wall"; nodes[0].Curve == nil {
 			return
 		}
-		if cost := nodes[0].cost(0, DefaultCeiling, speeds(nodes)[0]); cost < 0 || math.IsNaN(cost) || math.IsInf(cost, 0) {
+		if cost := nodes[0].cost(DefaultCeiling, speeds(nodes)[0]); cost < 0 || math.IsNaN(cost) || math.IsInf(cost, 0) {
 			t.Errorf("cost %v", cost)
 		}
 	})
@@ -127,6 +127,8 @@ func TestRanksDoNotFlap(t *testing.T) {
 func TestRules(t *testing.T) {
 	// Its first CPU adds 10 W and each further one 0.1 W.
 	concave := straight("concave", 0.1, func(n *Node) { n.Curve[0] -= 9.9 })
+	// Its first four CPUs add 1 W each, and the others 10 W.
+	convex := func(n *Node) { n.Curve = &Curve{100, 101, 102, 103, 104, 114, 124, 134, 144, 154, 164} }
 	var many []*Node
 	for i := range 20 {
 		many = append(many, straight(fmt.Sprint(19-i), float64(20-i)))
@@ -138,6 +140,8 @@ func TestRules(t *testing.T) {
 	}{
 		"no model is neutral":    {Efficient, []*Node{straight("a", 2), straight("b", 1), straight("c", 1, unmodelled), {Name: "new"}}, map[string]int64{"b": 10, "c": 5, "new": 5, "a": 4}},
 		"looks past the pod":     {Efficient, []*Node{straight("a", 2), concave}, map[string]int64{"concave": 10, "a": 4}},
+		"before a steep end":     {Efficient, []*Node{straight("a", 2), straight("b", 0, convex, requested(3))}, map[string]int64{"b": 10, "a": 8}},
+		"not into a steep end":   {Efficient, []*Node{straight("a", 2), straight("b", 0, convex, requested(4))}, map[string]int64{"a": 10, "b": 4}},
 		"up to the ceiling":      {Efficient, []*Node{straight("a", 2), straight("b", 1, requested(7))}, map[string]int64{"b": 10, "a": 4}},
 		"not over the ceiling":   {Efficient, []*Node{straight("a", 2), straight("b", 1, requested(8)), straight("c", 1, unmodelled, requested(8))}, map[string]int64{"a": 4}},
 		"equals fill one by one": {Efficient, []*Node{straight("a", 1.1), straight("b", 1.1, requested(3)), straight("c", 1.1)}, map[string]int64{"b": 10, "a": 8, "c": 7}},

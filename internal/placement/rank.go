@@ -55,7 +55,7 @@ type standing struct {
 func lineUp(nodes []*Node) lineup {
 	line := make(lineup, len(nodes))
 	for i, speed := range speeds(nodes) {
-		line[i] = standing{Node: nodes[i], cost: nodes[i].cost(0, DefaultCeiling, speed)}
+		line[i] = standing{Node: nodes[i], cost: nodes[i].cost(DefaultCeiling, speed)}
 	}
 	slices.SortFunc(line, func(a, b standing) int { return cmp.Compare(a.cost, b.cost) })
 	for i := range len(line) - 1 {

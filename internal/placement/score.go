@@ -28,8 +28,8 @@ type Score struct {
 // leaves out score 0, which includes all that the pod would take over the ceiling.
 type Rule func(candidates []*Node, request int64, ceiling float64) []Score
 
-// Efficient is the [Rule] that prefers the fewest watts per unit of work, from
-// a node's present load up to the ceiling.
+// Efficient is the [Rule] that prefers the fewest watts per unit of work, over
+// the cheapest stretch from a node's present load up to the ceiling.
 func Efficient(candidates []*Node, request int64, ceiling float64) []Score {
 	scores := neutral(candidates, request, ceiling, func(node *Node) bool { return node.Curve == nil })
 	for _, group := range byScope(candidates) {
@@ -37,9 +37,10 @@ func Efficient(candidates []*Node, request int64, ceiling float64) []Score {
 		fromIdle := make([]float64, len(group))
 		for i, speed := range speeds(group) {
 			node := group[i]
-			fromIdle[i] = node.cost(0, ceiling, speed)
+			fromIdle[i] = node.cost(ceiling, speed)
 			if request <= node.Room(ceiling) {
-				cheapest.enter(node, node.cost(node.Requested, ceiling, speed))
+				slope, _ := node.stretch(node.Requested, request, ceiling)
+				cheapest.enter(node, slope/speed)
 			}
 		}
 		scores = cheapest.award(scores, median(fromIdle))
@@ -82,13 +83,16 @@ type entrant struct {
 	cost float64
 }
 
+// compare puts the cheaper first, and of equals the fuller, so that they fill one by one.
+func (e entrant) compare(other entrant) int {
+	if order := cmp.Compare(coarse(e.cost), coarse(other.cost)); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(other.node.Requested, e.node.Requested), cmp.Compare(e.node.Name, other.node.Name))
+}
+
 func (c *contest) enter(node *Node, cost float64) {
-	// Rounding must not decide between the points of one straight line.
-	cost = float64(float32(cost))
-	at, _ := slices.BinarySearchFunc(*c, entrant{node, cost}, func(a, b entrant) int {
-		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(b.node.Requested, a.node.Requested), cmp.Compare(a.node.Name, b.node.Name))
-	})
-	if at < shortlist {
+	if at, _ := slices.BinarySearchFunc(*c, entrant{node, cost}, entrant.compare); at < shortlist {
 		*c = slices.Insert((*c)[:min(len(*c), shortlist-1)], at, entrant{node, cost})
 	}
 }
@@ -98,7 +102,7 @@ func (c *contest) enter(node *Node, cost float64) {
 func (c contest) award(scores []Score, typical float64) []Score {
 	points, step := int64(Best), int64(lead)
 	for _, entrant := range c {
-		if points == Neutral || entrant.cost > float64(float32(typical)) {
+		if points == Neutral || coarse(entrant.cost) > coarse(typical) {
 			points = min(points, Neutral-1)
 		}
 		if points <= 0 {

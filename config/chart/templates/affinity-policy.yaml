@@ -1,0 +1,3 @@
+{{- if .Values.placement.affinityPolicy }}
+{{ .Files.Get "files/affinity-policy.yaml" }}
+{{- end }}

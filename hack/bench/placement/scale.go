@@ -1,0 +1,196 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"math"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"gonum.org/v1/gonum/stat"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	extenderv1 "k8s.io/kube-scheduler/extender/v1"
+
+	"github.com/joulemap/joulemap/api/v1alpha1"
+)
+
+const (
+	candidates = 500
+	questions  = 10_000
+	// Of each backlog, the first warmUp pods are not timed.
+	backlog, warmUp = 2200, 200
+)
+
+type scale struct {
+	nodes, pods, pairs int
+	pause              bool
+	stdin              *bufio.Reader
+}
+
+func (s *scale) flags(flags *flag.FlagSet) {
+	flags.IntVar(&s.nodes, "nodes", 5000, "nodes in the cluster")
+	flags.IntVar(&s.pods, "pods", 100_000, "pods already bound")
+	flags.IntVar(&s.pairs, "pairs", 3, "times that the scheduler is timed without and with the extender")
+	flags.BoolVar(&s.pause, "pause", false, "wait for Enter before each timed part, so that other work can be stopped")
+	s.stdin = bufio.NewReader(os.Stdin)
+}
+
+func (s *scale) ready(part string) {
+	if s.pause {
+		fmt.Println("Press Enter to time", part)
+		_, _ = s.stdin.ReadString('\n') // the end of input means go on, too
+	}
+}
+
+func nodeName(i int) string { return fmt.Sprintf("pool-%d-worker-%05d.rack.example.internal", i%8, i) }
+
+func (s *scale) run(ctx context.Context, c *cluster) error {
+	if err := s.populate(ctx, c); err != nil {
+		return err
+	}
+	url, stop, err := c.StartExtender(ctx)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	s.ready("the extender")
+	if err := errors.Join(s.latency(ctx, c, url), s.commands(ctx, c)); err != nil {
+		return err
+	}
+	rates := map[string][]float64{}
+	for pair := range s.pairs {
+		order := []string{"", url}
+		if pair%2 == 1 {
+			slices.Reverse(order)
+		}
+		for _, extender := range order {
+			rate, err := s.throughput(ctx, c, extender)
+			if err != nil {
+				return err
+			}
+			rates[extender] = append(rates[extender], rate)
+		}
+	}
+	fmt.Printf("pods a second: %.0f without the extender, %.0f with it: a cost of %.1f%%\n", rates[""], rates[url], 100*(1-stat.Mean(rates[url], nil)/stat.Mean(rates[""], nil)))
+	return printMetrics(url)
+}
+
+// populate gives every node a curve of its own and a performance figure, which is the most work to score.
+func (s *scale) populate(ctx context.Context, c *cluster) error {
+	rng := rand.New(rand.NewPCG(1, 0))
+	nodes := make([]*corev1.Node, s.nodes)
+	for i := range nodes {
+		machine, span, shape := server{threads: 32 << rng.IntN(3)}, 200+300*rng.Float64(), 0.6+0.6*rng.Float64()
+		for step := range machine.curve {
+			machine.curve[step] = 100 + span*math.Pow(float64(step)/10, shape)
+		}
+		nodes[i] = machine.node(nodeName(i))
+		nodes[i].Annotations[v1alpha1.PerformanceAnnotation] = fmt.Sprintf(`{"value":%.0f,"target":"ops","better":"Higher"}`, float64(machine.threads)*(800+400*rng.Float64()))
+	}
+	log.Printf("creating %d nodes and %d pods", s.nodes, s.pods)
+	if err := c.addNodes(ctx, nodes); err != nil {
+		return err
+	}
+	return each(s.pods, func(i int) error {
+		pod := newPod("resident-"+strconv.Itoa(i), int64(100+i%9*100), "")
+		pod.Labels, pod.Spec.NodeName = nil, nodeName(i%s.nodes)
+		return c.Create(ctx, pod)
+	})
+}
+
+// latency times requests as a scheduler makes them: one after another, over one connection.
+func (s *scale) latency(ctx context.Context, c *cluster, url string) error {
+	pod := newPod("question", 500, v1alpha1.PlacementEfficient)
+	if err := errors.Join(c.Create(ctx, pod), c.deletePod(ctx, pod.Name)); err != nil { // for its defaults and managed fields
+		return err
+	}
+	caller := &http.Client{Transport: &http.Transport{}}
+	names, times := make([]string, candidates), make([]float64, questions)
+	for i := range times {
+		for j := range names {
+			names[j] = nodeName((i*candidates + j) % s.nodes)
+		}
+		pod.UID = uuid.NewUUID()
+		body, err := json.Marshal(extenderv1.ExtenderArgs{Pod: pod, NodeNames: &names})
+		if err != nil {
+			return err
+		}
+		start := time.Now()
+		response, err := caller.Post(url+"/prioritize", "application/json", bytes.NewReader(body))
+		if err != nil {
+			return err
+		}
+		var scores extenderv1.HostPriorityList
+		if err := errors.Join(json.NewDecoder(response.Body).Decode(&scores), response.Body.Close()); err != nil || len(scores) == 0 {
+			return errors.Join(errors.New("the extender gave no scores"), err)
+		}
+		times[i] = time.Since(start).Seconds() * 1000
+	}
+	slices.Sort(times)
+	fmt.Printf("%d candidates, round trip: median %.2f ms, p99 %.2f ms, worst %.1f ms\n", candidates, times[questions/2], times[questions*99/100], times[questions-1])
+	return nil
+}
+
+// commands times the commands that read the whole cluster.
+func (s *scale) commands(ctx context.Context, c *cluster) error {
+	for _, name := range []string{"top", "savings"} {
+		command, start := exec.CommandContext(ctx, c.Binary, name, "--kubeconfig", c.Sandbox.Kubeconfig), time.Now()
+		if output, err := command.CombinedOutput(); err != nil {
+			return fmt.Errorf("%w: %s", err, output)
+		}
+		fmt.Printf("joulemap %s: %.1f s\n", name, time.Since(start).Seconds())
+	}
+	return nil
+}
+
+// throughput returns the pods a second that a new scheduler binds from a backlog.
+func (s *scale) throughput(ctx context.Context, c *cluster, extenderURL string) (float64, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if err := each(backlog, func(i int) error { return c.Create(ctx, newPod(strconv.Itoa(i), 500, v1alpha1.PlacementEfficient)) }); err != nil {
+		return 0, err
+	}
+	bound, err := c.bindings(ctx)
+	if err != nil {
+		return 0, err
+	}
+	s.ready("the scheduler")
+	stop, err := c.StartScheduler(extenderURL)
+	if err != nil {
+		return 0, err
+	}
+	all, err := await(ctx, bound, backlog)
+	if stop(); err != nil {
+		return 0, err
+	}
+	rate := (backlog - warmUp) / all[backlog-1].seen.Sub(all[warmUp-1].seen).Seconds()
+	log.Printf("%.0f pods a second, extender %q", rate, extenderURL)
+	return rate, each(backlog, func(i int) error { return c.deletePod(ctx, strconv.Itoa(i)) })
+}
+
+// printMetrics shows the extender's memory, and that the scheduler really asked it.
+func printMetrics(url string) error {
+	response, err := (&http.Client{Transport: &http.Transport{}}).Get(url + "/metrics")
+	if err != nil {
+		return err
+	}
+	text, err := io.ReadAll(response.Body)
+	for _, line := range regexp.MustCompile(`(?m)^(process_resident_memory_bytes|joulemap_extender_\w+_(count|sum)).*`).FindAll(text, -1) {
+		fmt.Printf("%s\n", line)
+	}
+	return errors.Join(err, response.Body.Close())
+}
