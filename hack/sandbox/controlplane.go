@@ -128,7 +128,7 @@ func (s *Sandbox) writeKubeconfig(path, namespace, token string) error {
 // environment: etcd would take settings from it, and clients a proxy.
 func (s *Sandbox) startServer(name string, args ...string) error {
 	cmd := exec.Command(filepath.Join(s.binaries, name), args...)
-	cmd.Dir, cmd.Env = s.Dir, []string{"HOME=" + s.Dir}
+	cmd.Dir, cmd.Env = s.Dir, append([]string{"HOME=" + s.Dir}, s.serverEnv...)
 	server, err := startProcess(cmd, filepath.Join(s.Dir, "log", name+".log"))
 	if err != nil {
 		return err

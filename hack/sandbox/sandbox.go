@@ -68,6 +68,7 @@ type Sandbox struct {
 	client    kubernetes.Interface
 	addresses *addresses
 	servers   []*process
+	serverEnv []string
 
 	// Every goroutine in tasks ends when lifetime does.
 	lifetime context.Context
@@ -101,6 +102,10 @@ func (s *Sandbox) start(ctx context.Context, options Options) (err error) {
 	}
 	if s.Dir, err = os.MkdirTemp("", "joulemap-sandbox-"); err != nil {
 		return err
+	}
+	if options.Bare {
+		// Bare sandboxes hold benchmarks' many objects, where memory buys a good deal of time.
+		s.serverEnv = []string{"GOGC=400", "GOMEMLIMIT=4GiB"}
 	}
 	if err := s.startAPIServer(ctx); err != nil || options.Bare {
 		return err

@@ -40,7 +40,7 @@ var ways = []way{
 type savings struct{ fleets int }
 
 func (s *savings) flags(flags *flag.FlagSet) {
-	flags.IntVar(&s.fleets, "fleets", 10, "how many random fleets to average over")
+	flags.IntVar(&s.fleets, "fleets", 5, "how many random fleets to average over")
 }
 
 func (s *savings) run(ctx context.Context, c *cluster) error {
