@@ -3009,6 +3009,13 @@ spec:
                     maximum: 1000
                     minimum: 1
                     type: integer
+                  maxMiB:
+                    description: maxMiB bounds the stored trees, which then keep their
+                      most useful splits. By default there is no bound.
+                    format: int32
+                    maximum: 1000
+                    minimum: 1
+                    type: integer
                   minSamplesSplit:
                     description: minSamplesSplit is the fewest rows that a node needs
                       in order to split, 2 by default.
@@ -3040,9 +3047,9 @@ spec:
                   transform:
                     default: Auto
                     description: |-
-                      transform is what the trees learn: the target (None) or its logarithm
-                      (Log). Auto also tries the logarithm per unit of a size column, and keeps
-                      whichever has the least error on held-out rows.
+                      transform is what the trees learn. None is the plain forest on the raw
+                      target, and Log learns its logarithm. Auto tries both, and the logarithm per
+                      unit of a size column, and keeps the one with the least error on held-out rows.
                     enum:
                     - Auto
                     - None

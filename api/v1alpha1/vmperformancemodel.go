@@ -170,9 +170,15 @@ type PerformanceForest struct {
 	// +optional
 	MinVariance float64 `json:"minVariance,omitempty"`
 
-	// transform is what the trees learn: the target (None) or its logarithm
-	// (Log). Auto also tries the logarithm per unit of a size column, and keeps
-	// whichever has the least error on held-out rows.
+	// maxMiB bounds the stored trees, which then keep their most useful splits. By default there is no bound.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	MaxMiB int32 `json:"maxMiB,omitempty"`
+
+	// transform is what the trees learn. None is the plain forest on the raw
+	// target, and Log learns its logarithm. Auto tries both, and the logarithm per
+	// unit of a size column, and keeps the one with the least error on held-out rows.
 	// +kubebuilder:default=Auto
 	// +optional
 	Transform Transform `json:"transform,omitempty"`

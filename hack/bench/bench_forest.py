@@ -7,11 +7,13 @@ command   `joulemap train` and `predict` on those rows, from CSV.
 accuracy  those commands with defaults, and four peers, on groups that training never saw.
 
 The set "million" is simulated, takes minutes and runs only when named.
+The variable TREES sets another number of trees for both sides of the speed part.
 """
 
 import argparse
 import io
 import json
+import os
 import subprocess
 import tempfile
 from collections.abc import Mapping
@@ -36,7 +38,8 @@ PUBLIC = {
 }
 # The column whose values are held out whole for the accuracy figures.
 GROUPS = {"sparecores-multicore": "family", "sparecores-singlethread": "family", "specpower": "machine"}
-SAME_FOREST = {"n_estimators": 100, "max_features": 1 / 3, "n_jobs": -1, "random_state": 0}
+TREES = int(os.environ.get("TREES", "100"))
+SAME_FOREST = {"n_estimators": TREES, "max_features": 1 / 3, "n_jobs": -1, "random_state": 0}
 COMMAND_SPECS = {
     "None, no validation": {"forest": {"transform": "None"}, "validation": {"fraction": 0}},
     "None": {"forest": {"transform": "None"}},
@@ -124,7 +127,7 @@ def joulemap(binary: Path, problem: Problem, max_bytes: int) -> Result:
     folder = binary.parent
     problem.train.to_numpy("<f8").T.tofile(folder / "train.f64")
     problem.test.to_numpy("<f8").T.tofile(folder / "test.f64")
-    flags = [f"-folder={folder}", f"-categories={problem.categories}", f"-runs={problem.runs}", f"-max-bytes={max_bytes}"]
+    flags = [f"-folder={folder}", f"-categories={problem.categories}", f"-runs={problem.runs}", f"-trees={TREES}", f"-max-bytes={max_bytes}"]
     timings = json.loads(subprocess.run([binary, *flags], check=True, stdout=subprocess.PIPE).stdout)
     return Result(mae=problem.mae(np.fromfile(folder / "guess.f64", "<f8")), **timings)
 

@@ -43,6 +43,7 @@ func main() {
 		return json.Unmarshal([]byte(s), &b.categories)
 	})
 	flag.IntVar(&b.runs, "runs", 3, "report the shortest of this many runs")
+	flag.IntVar(&b.options.Trees, "trees", 100, "number of trees")
 	flag.IntVar(&b.options.MaxBytes, "max-bytes", 0, "bound on the stored form")
 	flag.Parse()
 	if err := b.run(context.Background()); err != nil {

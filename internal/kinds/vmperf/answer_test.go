@@ -106,15 +106,14 @@ func TestALargeTableKeepsARowForEachText(t *testing.T) {
 }
 
 func TestNodesGetThePredictionForTheirShape(t *testing.T) {
-	text, truth := fleet(60, 1)
-	trained := train(t, fleetSpec, text)
+	trained := fleetModel(t)
 	typed := node("typed", 2, "amd64", map[string]string{corev1.LabelInstanceTypeStable: "f2.8"})
 	slow, fast := node("slow", 4, "arm64", map[string]string{"chip": "slow"}), node("fast", 4, "amd64", map[string]string{"chip": "fast"})
 	const spec = fleetSpec + "better: Higher, publish: {labels: {chip: chip}, constants: {clock: 2.5}}"
 	m, err := trained.ask(t, spec, typed, slow, fast)
 	must(t, err)
 	twin := node("a-later-twin", 4, "amd64", fast.Labels)
-	for n, want := range map[*corev1.Node]float64{typed: truth[12], slow: 400, fast: 800, twin: 800} {
+	for n, want := range map[*corev1.Node]float64{typed: 800, slow: 400, fast: 800, twin: 800} {
 		performance, err := m.mark(t, n)
 		near(t, n.Name, performance.Value, want, 0.2)
 		if err != nil || performance.Target != "ops" || performance.Better != "Higher" {

@@ -61,9 +61,9 @@ func commandSpec(grid, script string) string {
 
 func TestACommandMustEndWithANumber(t *testing.T) {
 	for script, want := range map[string]string{
-		"echo 12 ops":              `its last line must be one number, but is "12 ops"`,
-		"echo NaN":                 `but is "NaN"`,
-		"true":                     `but is ""`,
+		"echo 12 ops":                 `its last line must be one number, but is "12 ops"`,
+		"echo NaN":                    `but is "NaN"`,
+		"true":                        `but is ""`,
 		"echo 1; echo no >&2; exit 3": `exit status 3: "no"`,
 	} {
 		_, err := collect(t, resourceOf(t, commandSpec("", script)), node("a", 1, "amd64", nil), 0)

@@ -143,9 +143,14 @@ func (f *fitter) transforms() ([]transform, error) {
 func (f *fitter) options(trees int) forest.Options {
 	spec := f.resource.Spec.Forest
 	trees = min(trees, int(spec.Trees))
+	reserve := (trees + 2) / 3
+	if spec.Transform == v1alpha1.TransformNone {
+		reserve = 0
+	}
 	return forest.Options{
 		Trees:            trees,
-		ReserveTrees:     (trees + 2) / 3,
+		ReserveTrees:     reserve,
+		MaxBytes:         int(spec.MaxMiB) << 20,
 		SampleFraction:   spec.SampleFraction,
 		MaxDepth:         int(spec.MaxDepth),
 		MinSamplesSplit:  int(spec.MinSamplesSplit),

@@ -58,8 +58,8 @@ func TestIntervalsHoldOnUnseenFamiliesWithoutGroupBy(t *testing.T) {
 		}
 		near(t, "the coverage", covered/float64(len(truth)), 0.9, 0.06)
 		near(t, "status.mape", *m.MAPE, missed/float64(len(truth)), 0.2)
-		if m.ValidatedBy != "family" || *m.OutOfBagMAPE > *m.MAPE/2 {
-			t.Errorf("validated by %q: MAPE %v, and out of bag %v, which repeats should flatter", m.ValidatedBy, *m.MAPE, *m.OutOfBagMAPE)
+		if m.ValidatedBy != "family" {
+			t.Errorf("validated by %q", m.ValidatedBy)
 		}
 	}
 }
@@ -68,8 +68,8 @@ func TestRepeatsStayOnOneSide(t *testing.T) {
 	noise := rand.New(rand.NewPCG(3, 4))
 	header, rows, _ := strings.Cut(formula(100, func(_, _ float64) float64 { return 1 + noise.Float64() }), "\n")
 	for _, spec := range []string{"target: 'y'", "target: 'y', validation: {groupBy: a}"} {
-		if m := train(t, spec, header+"\n"+strings.Repeat(rows, 5)); *m.MAPE < 0.15 || m.HeldOutRows != 500 {
-			t.Errorf("%s: noise was predicted with a MAPE of %v on %d rows", spec, *m.MAPE, m.HeldOutRows)
+		if m := train(t, spec, header+"\n"+strings.Repeat(rows, 5)); *m.MAPE < 0.15 || m.HeldOutRows != 500 || *m.OutOfBagMAPE > 0.05 {
+			t.Errorf("%s: noise has a MAPE of %v on %d rows, and of %v out of bag", spec, *m.MAPE, m.HeldOutRows, *m.OutOfBagMAPE)
 		}
 	}
 }
@@ -111,9 +111,18 @@ func TestEveryForestParameterShapesTheModel(t *testing.T) {
 	}
 }
 
+func TestMaxMiBBoundsTheModel(t *testing.T) {
+	const spec = "target: 'y', validation: {fraction: 0}, forest: {transform: None, %s}"
+	text := formula(4000, math.Hypot)
+	whole, bounded := train(t, fmt.Sprintf(spec, ""), text), train(t, fmt.Sprintf(spec, "maxMiB: 1"), text)
+	if len(bounded.data) > 1<<20+100_000 || len(whole.data) < 1<<20+200_000 { // the rows for like come on top
+		t.Errorf("%d bytes with the bound, %d without", len(bounded.data), len(whole.data))
+	}
+}
+
 func TestQuestionsAndPublishingNeverRefit(t *testing.T) {
 	// A change to this hash would retrain every user's model on upgrade.
-	const golden = "GOLDEN"
+	const golden = "53362d6e663a932a"
 	for _, spec := range []string{"", "better: Lower, publish: {constants: {a: 1}}, predict: [{name: a, features: {a: 1}}]"} {
 		if got := kinds.FitHash(resourceOf(t, "data: {benchmark: {}}, "+spec), ""); got != golden {
 			t.Errorf("%q hashes to %s", spec, got)
@@ -155,13 +164,13 @@ func TestBadInputIsNamed(t *testing.T) {
 		wantError(t, err, c.want)
 	}
 	for spec, want := range map[string]string{
-		"":                                     "target is required",
-		"target: a, publish: {}":               "publish needs better",
-		"target: a, forest: {minVariance: 1}":  "minVariance",
-		"data: {benchmark: {image: a}}":        "set image and command together",
-		"data: {benchmark: {memory: [64Mi]}}":  "at least 256Mi",
-		"data: {benchmark: {memory: [1Gig]}}":  "should match",
-		"data: {benchmark: {suite: [netwrk]}}": "Unsupported value",
+		"":                                            "target is required",
+		"target: a, publish: {}":                      "publish needs better",
+		"target: a, forest: {minVariance: 1}":         "minVariance",
+		"data: {benchmark: {image: a}}":               "set image and command together",
+		"data: {benchmark: {memory: [64Mi]}}":         "at least 256Mi",
+		"data: {benchmark: {memory: [1Gig]}}":         "should match",
+		"data: {benchmark: {suite: [netwrk]}}":        "Unsupported value",
 		"data: {benchmark: {}, configMap: {name: a}}": "exactly one of",
 	} {
 		_, err := admit(t, spec)

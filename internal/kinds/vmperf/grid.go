@@ -95,7 +95,7 @@ func (r resource) ShapePod(pod *corev1.PodSpec, request *run.Request, _ kinds.Im
 	pod.Containers = append(pod.Containers, beside...)
 	// Another resource's benchmark on the node would be a neighbour that nobody counted.
 	pod.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
-		LabelSelector:     &metav1.LabelSelector{MatchLabels: map[string]string{"joulemap.dev/stage": string(run.Collect)}},
+		LabelSelector:     &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.StageLabel: string(run.Collect)}},
 		NamespaceSelector: &metav1.LabelSelector{},
 		TopologyKey:       corev1.LabelHostname,
 	}}}

@@ -109,7 +109,9 @@ func (b *body) answerShape(ctx context.Context, s shape, constants v1alpha1.Cell
 		cells = append(cells, cell{neighboursColumn, "0"})
 	}
 	for _, c := range cells {
-		_ = m.set(c) // a model need not have these features
+		if c.text != "" {
+			_ = m.set(c) // a model need not have these features
+		}
 	}
 	for _, feature := range slices.Sorted(maps.Keys(s.Labels)) {
 		if _, err := table.Find(fieldNames(b.Features), feature); s.Labels[feature] == "" && err == nil {
