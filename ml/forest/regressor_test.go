@@ -193,8 +193,8 @@ func TestRowsBallotsAndTablesAgree(t *testing.T) {
 
 func TestBallot(t *testing.T) {
 	even, odd := Ballot{Trees: []float64{1, 2, 4, 9}}, Ballot{Trees: []float64{1, 2, 9}}
-	got := []float64{even.Median(), odd.Median(), even.Share(2, 9), even.Share(math.Inf(-1), math.Inf(1)), even.Share(9, 2)}
-	if want := []float64{3, 2, 0.5, 1, 0}; !slices.Equal(got, want) {
+	got := []float64{even.Median(), odd.Median(), even.Share(2, 9), even.Share(math.Inf(-1), math.Inf(1)), even.Share(9, 2), even.Midmean(), odd.Midmean()}
+	if want := []float64{3, 2, 0.5, 1, 0, 3, 4}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

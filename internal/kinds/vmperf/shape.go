@@ -92,7 +92,7 @@ func (b *body) respell(architecture string) string {
 	return architecture
 }
 
-// answerShape predicts for a whole node with no neighbours. It returns nil if the node gives no feature.
+// answerShape predicts for a whole node. It returns nil if the node gives no feature.
 func (b *body) answerShape(ctx context.Context, s shape, constants v1alpha1.Cells) (*v1alpha1.PerformancePrediction, error) {
 	m, name := b.newMachine(), s.String()
 	s.Architecture = b.respell(s.Architecture)
