@@ -47,7 +47,8 @@ type File struct {
 var (
 	// Sorted keys make the bytes a function of the content.
 	encoding, _ = cbor.EncOptions{Sort: cbor.SortCoreDeterministic, ShortestFloat: cbor.ShortestFloat16}.EncMode()
-	decoding, _ = cbor.DecOptions{MaxArrayElements: 1 << 27, MaxMapPairs: 1 << 20}.DecMode()
+	// Names and categories are kept in the bytes of their file, whatever its encoding.
+	decoding, _ = cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: 1 << 27, MaxMapPairs: 1 << 20}.DecMode()
 )
 
 // New packs a kind's findings and body. Fields are stored under their JSON

@@ -71,6 +71,35 @@ func bare(cell string) string {
 	return cell
 }
 
+var powersOfTen = [16]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// short reads up to 15 digits, with a minus and the file's decimal mark, as most
+// numbers are. Such a quotient of two exact float64s is rounded correctly.
+func (s *numberStyle) short(cell string) (float64, bool) {
+	text := strings.TrimPrefix(cell, "-")
+	if len(text) >= len(powersOfTen) {
+		return 0, false
+	}
+	digits, mark := int64(0), -1
+	for i := range len(text) {
+		if digit := text[i] - '0'; digit <= 9 {
+			digits = 10*digits + int64(digit)
+		} else if mark < 0 && (text[i] == '.' && s.mark == Point || text[i] == ',' && s.mark == Comma) {
+			mark = i
+		} else {
+			return 0, false
+		}
+	}
+	value := float64(digits)
+	if mark >= 0 {
+		value /= powersOfTen[len(text)-1-mark]
+	}
+	if len(text) < len(cell) {
+		value = -value
+	}
+	return value, mark < len(text)-1
+}
+
 func (s *numberStyle) parse(cell string) (value float64, ok bool, err error) {
 	if cell == "" || cell[0] > '9' {
 		return 0, false, nil

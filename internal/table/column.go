@@ -42,7 +42,9 @@ type Column struct {
 	Values []float64
 	packed packed
 
-	// While the file is read, text cells are gaps in Values and kept here.
+	// While the file is read, Values holds only the rows after these chunks.
+	chunks [][]float64
+	// Text cells are gaps until then, and kept here.
 	texts     []textCell
 	codes     map[string]int32
 	overflow  int
@@ -97,30 +99,65 @@ func (f Field) Code(category string) float64 {
 // spell is the category that a number in a column of mixed content stands for.
 func spell(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
 
-func (c *Column) add(reader *Reader, cell string) error {
-	if !c.Verbatim {
-		value, ok, err := reader.Number(cell)
-		if err != nil {
-			return err
-		}
-		if ok {
-			c.Values = append(c.Values, value)
-			return nil
-		}
-		if value, ok := seconds(cell); ok {
-			c.times++
-			c.Values = append(c.Values, value)
-			return nil
-		}
+// makeRoom puts Values away if it holds a whole chunk.
+func (c *Column) makeRoom(packed bool) {
+	switch {
+	case len(c.Values) < chunkRows:
+	case packed:
+		c.pack()
+	default:
+		c.chunks, c.Values = append(c.chunks, c.Values), make([]float64, 0, chunkRows)
 	}
-	if cell != "" && (c.Verbatim || !isGap(cell)) {
-		if c.firstText == "" {
-			c.firstText = fmt.Sprintf("%s has %q", reader.Position(), Shorten(cell))
-		}
-		c.addText(len(c.Values), cell)
+}
+
+// join puts all rows in Values, and returns the bytes of the chunks.
+func (c *Column) join() int {
+	freed := 8 * chunkRows * len(c.chunks)
+	if freed > 0 {
+		c.Values, c.chunks = slices.Concat(append(c.chunks, c.Values)...), nil
 	}
-	c.Values = append(c.Values, math.NaN())
+	return freed
+}
+
+// add appends one column of a block.
+func (c *Column) add(b *block, column int, numbers *numberStyle) error {
+	first := len(c.Values)
+	c.Values = slices.Grow(c.Values, len(b.lines))[:first+len(b.lines)]
+	values := c.Values[first:]
+	for row := range values {
+		cell := b.cell(row, column)
+		value, ok := numbers.short(cell)
+		if !ok || c.Verbatim {
+			var text bool
+			var err error
+			if value, text, err = c.convert(cell, numbers); err != nil {
+				return fmt.Errorf("%s: %w", b.position(row), err)
+			} else if text {
+				if c.firstText == "" {
+					c.firstText = fmt.Sprintf("%s has %q", b.position(row), Shorten(cell))
+				}
+				c.addText(chunkRows*len(c.chunks)+first+row, cell)
+			}
+		}
+		values[row] = value
+	}
 	return nil
+}
+
+// convert returns a cell's number or time, or else NaN and whether it is text, not a gap.
+func (c *Column) convert(cell string, numbers *numberStyle) (value float64, text bool, err error) {
+	if c.Verbatim {
+		return math.NaN(), cell != "", nil
+	}
+	value, ok, err := numbers.parse(cell)
+	if ok || err != nil {
+		return value, false, err
+	}
+	if value, ok := seconds(cell); ok {
+		c.times++
+		return value, false, nil
+	}
+	return math.NaN(), !isGap(cell), nil
 }
 
 func (c *Column) addText(row int, text string) {

@@ -4,22 +4,14 @@ package table
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
-const (
-	maxColumns   = 4096
-	maxLineBytes = 1 << 20
-)
+const maxColumns = 4096
 
 // Input is one file, already decompressed. Read it to the end: a checksum is
 // only known to hold there.
@@ -40,10 +32,9 @@ type Reader struct {
 	Skipped Tally
 
 	file    io.Closer
-	records *csv.Reader
+	records *records
 	numbers numberStyle
 	spelled []string // the header as the file spells it
-	line    int
 	rows    int
 	// short is the complaint about a row with too few cells. It becomes an
 	// error only if a whole row follows; until then it may be a footer.
@@ -63,12 +54,6 @@ func NewReader(input Input, mark DecimalMark) (*Reader, error) {
 	return reader, nil
 }
 
-// Text returns the content of file as UTF-8 with line feeds for line ends. It
-// fails on a line of more than 1 MiB.
-func Text(file io.Reader) io.Reader {
-	return &lineFeeds{source: transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))}
-}
-
 func (r *Reader) start(file io.Reader) error {
 	text := bufio.NewReaderSize(Text(file), sampleBytes)
 	sample, err := text.Peek(sampleBytes)
@@ -81,7 +66,6 @@ func (r *Reader) start(file io.Reader) error {
 	}
 	r.numbers.learn(layout.rows)
 	r.records = newRecords(text, layout.delimiter)
-	r.records.ReuseRecord = true
 	for index := 0; ; index++ {
 		cells, err := r.read()
 		if err != nil {
@@ -101,39 +85,20 @@ func (r *Reader) start(file io.Reader) error {
 	return nil
 }
 
-func newRecords(text io.Reader, delimiter rune) *csv.Reader {
-	records := csv.NewReader(text)
-	records.Comma = delimiter
-	records.FieldsPerRecord = -1
-	records.TrimLeadingSpace = delimiter != '\t'
-	return records
-}
-
 // Close closes the file.
 func (r *Reader) Close() error { return r.file.Close() }
 
 // Position names the file and line of the last row read.
-func (r *Reader) Position() string { return position(r.Name, r.line) }
+func (r *Reader) Position() string { return position(r.Name, r.records.first) }
 
 func position(file string, line int) string { return fmt.Sprintf("%s line %d", file, line) }
 
-// read returns the next record with its cells trimmed.
 func (r *Reader) read() ([]string, error) {
-	cells, err := r.records.Read()
-	if err != nil {
-		if parse, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, fmt.Errorf("%s: %w", position(r.Name, parse.StartLine), parse.Err)
-		}
-		if errors.Is(err, io.EOF) {
-			return nil, io.EOF
-		}
-		return nil, fmt.Errorf("%s after line %d: %w", r.Name, r.line, err)
+	cells, err := r.records.read()
+	if err == nil || errors.Is(err, io.EOF) {
+		return cells, err
 	}
-	r.line, _ = r.records.FieldPos(0)
-	for i, cell := range cells {
-		cells[i] = strings.TrimSpace(cell)
-	}
-	return cells, nil
+	return nil, fmt.Errorf("%s: %w", r.Position(), err)
 }
 
 // Next returns one cell for each column of the next row, or io.EOF. The slice
@@ -199,40 +164,12 @@ func filled(cells []string) int {
 // Number reads a cell in this file's way of writing numbers. ok is false for
 // a gap and for text. The error is for a number that can be read two ways.
 func (r *Reader) Number(cell string) (value float64, ok bool, err error) {
+	if value, ok = r.numbers.short(cell); ok {
+		return value, true, nil
+	}
 	value, ok, err = r.numbers.parse(cell)
 	if err != nil {
 		err = fmt.Errorf("%s: %w", r.Position(), err)
 	}
 	return value, ok, err
-}
-
-// lineFeeds turns CR and CRLF into LF, and bounds the length of a line.
-type lineFeeds struct {
-	source  io.Reader
-	afterCR bool
-	run     int
-}
-
-func (l *lineFeeds) Read(p []byte) (int, error) {
-	n, err := l.source.Read(p)
-	if l.afterCR || bytes.IndexByte(p[:n], '\r') >= 0 {
-		kept := 0
-		for _, b := range p[:n] {
-			paired := l.afterCR && b == '\n'
-			if l.afterCR = b == '\r'; l.afterCR {
-				b = '\n'
-			}
-			if !paired {
-				p[kept] = b
-				kept++
-			}
-		}
-		n = kept
-	}
-	if last := bytes.LastIndexByte(p[:n], '\n'); last >= 0 {
-		l.run = n - last
-	} else if l.run += n; l.run > maxLineBytes {
-		return 0, errors.New("a line is longer than 1 MiB")
-	}
-	return n, err
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -18,7 +19,7 @@ const (
 
 // layout is what the start of a file shows about its form.
 type layout struct {
-	delimiter rune
+	delimiter byte
 	header    int        // index of the header among the records
 	rows      [][]string // the sampled records below the header
 }
@@ -35,8 +36,8 @@ func sniff(sample []byte) (layout, error) {
 	best := layout{delimiter: ','}
 	records, width, votes := sampleOf(sample, ','), 1, 0
 	// Commas come last, so that they lose a tie: they also occur inside numbers.
-	for _, delimiter := range []rune{'\t', ';', '|', ','} {
-		if !bytes.ContainsRune(sample, delimiter) {
+	for _, delimiter := range []byte{'\t', ';', '|', ','} {
+		if bytes.IndexByte(sample, delimiter) < 0 {
 			continue
 		}
 		candidate := sampleOf(sample, delimiter)
@@ -60,17 +61,17 @@ func isComment(cells []string, width int) bool {
 
 // sampleOf reads the first records. One that is malformed stands as a single
 // cell, so that indexes match those of the real pass, which reports it.
-func sampleOf(sample []byte, delimiter rune) [][]string {
+func sampleOf(sample []byte, delimiter byte) [][]string {
 	var sampled [][]string
-	for records := newRecords(bytes.NewReader(sample), delimiter); len(sampled) < sampleRecords; {
-		cells, err := records.Read()
+	for records := newRecords(bufio.NewReader(bytes.NewReader(sample)), delimiter); len(sampled) < sampleRecords; {
+		cells, err := records.read()
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {
 			cells = []string{""}
 		}
-		sampled = append(sampled, cells)
+		sampled = append(sampled, slices.Clone(cells))
 	}
 	return sampled
 }

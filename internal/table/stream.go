@@ -71,39 +71,48 @@ func (m *mapper) file(ctx context.Context, input Input) (err error) {
 	if err != nil {
 		return err
 	}
-	for {
-		cells, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			for _, skipped := range reader.Skipped {
-				skipped.Reason = "skipped: " + skipped.Reason
-				m.notes.Merge(Tally{skipped})
-			}
-			return m.flush(ctx)
-		} else if err != nil {
+	for b, err := range reader.blocks(ctx, 0) {
+		if err == nil {
+			err = m.add(b, indexes, &reader.numbers)
+		}
+		if err == nil && len(m.batch[0]) >= batchRows {
+			err = m.flush()
+		}
+		if err != nil {
 			return err
 		}
-		for i, field := range m.fields {
-			value, err := m.value(reader, field, cells[indexes[i]])
-			if err != nil {
-				return err
+	}
+	for _, skipped := range reader.Skipped {
+		skipped.Reason = "skipped: " + skipped.Reason
+		m.notes.Merge(Tally{skipped})
+	}
+	return m.flush()
+}
+
+func (m *mapper) add(b *block, indexes []int, numbers *numberStyle) error {
+	for row := range b.lines {
+		for i := range m.fields {
+			field, cell := &m.fields[i], b.cell(row, indexes[i])
+			value, ok := numbers.short(cell)
+			if !ok || field.Type == Categorical {
+				var err error
+				if value, err = m.value(field, cell, numbers, func() string { return b.position(row) }); err != nil {
+					return fmt.Errorf("%s: %w", b.position(row), err)
+				}
 			}
 			m.batch[i] = append(m.batch[i], value)
 		}
 		for _, index := range indexes[len(m.fields):] {
-			m.kept = append(m.kept, cells[index])
-		}
-		if len(m.batch[0]) == batchRows {
-			if err := m.flush(ctx); err != nil {
-				return err
-			}
+			m.kept = append(m.kept, b.cell(row, index))
 		}
 	}
+	return nil
 }
 
 // value reads a cell the way that its field's column was read.
-func (m *mapper) value(reader *Reader, field Field, cell string) (float64, error) {
+func (m *mapper) value(field *Field, cell string, numbers *numberStyle, where func() string) (float64, error) {
 	if !field.Verbatim {
-		number, ok, err := reader.Number(cell)
+		number, ok, err := numbers.parse(cell)
 		if err != nil {
 			return 0, err
 		}
@@ -118,17 +127,14 @@ func (m *mapper) value(reader *Reader, field Field, cell string) (float64, error
 		case isGap(cell):
 			return math.NaN(), nil
 		case field.Type != Categorical:
-			m.notes.Add(fmt.Sprintf("%q holds text, which counts as a gap", Shorten(field.Name)), reader.Position)
+			m.notes.Add(fmt.Sprintf("%q holds text, which counts as a gap", Shorten(field.Name)), where)
 			return math.NaN(), nil
 		}
 	}
 	return field.Code(cell), nil
 }
 
-func (m *mapper) flush(ctx context.Context) error {
-	if err := context.Cause(ctx); err != nil {
-		return err
-	}
+func (m *mapper) flush() error {
 	if m.header != nil {
 		m.write(m.header)
 		m.header = nil

@@ -1,15 +1,21 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"runtime"
 	"slices"
 	"sort"
+	"sync"
+	"sync/atomic"
 )
 
-const maxRows = 50_000_000
+const (
+	maxRows      = 50_000_000
+	collectBytes = 16 << 20
+)
 
 // Table is the rows of one or more files with the same columns.
 type Table struct {
@@ -57,7 +63,12 @@ func Read(ctx context.Context, inputs []Input, options Options) (*Table, error) 
 	if t.Rows() == 0 {
 		return nil, fmt.Errorf("%s: no rows below the header", t.Name)
 	}
+	joined := 0
 	for _, column := range t.Columns {
+		if joined += column.join(); joined > collectBytes {
+			runtime.GC() // so that the next columns take the place of the chunks
+			joined = 0
+		}
 		column.settle()
 	}
 	if options.Packed {
@@ -82,32 +93,44 @@ func (t *Table) append(ctx context.Context, input Input, options Options) (err e
 	if extra := len(reader.Header) - len(indexes); extra > 0 {
 		t.Warn("%s has %d columns that %s lacks; they are not used", input.Name, extra, t.files[0].name)
 	}
-	for {
-		cells, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
+	for b, err := range reader.blocks(ctx, t.Rows()) {
+		if err != nil {
 			return err
 		}
-		if t.Rows()%4096 == 0 && ctx.Err() != nil {
-			return context.Cause(ctx)
+		if t.Rows()+len(b.lines) > maxRows {
+			return fmt.Errorf("%s: more than %d rows", b.position(maxRows-t.Rows()), maxRows)
 		}
-		if t.Rows() == maxRows {
-			return fmt.Errorf("%s: more than %d rows", reader.Position(), maxRows)
+		if err := t.add(b, indexes, &reader.numbers, options.Packed); err != nil {
+			return err
 		}
-		if options.Packed && len(t.Columns[0].Values) == chunkRows {
-			t.pack()
-		}
-		for i, column := range t.Columns {
-			if err := column.add(reader, cells[indexes[i]]); err != nil {
-				return err
-			}
-		}
-		t.lines = append(t.lines, int32(reader.line))
 	}
 	t.files = append(t.files, span{input.Name, t.Rows()})
 	t.Dropped.Merge(reader.Skipped)
 	return nil
+}
+
+// add converts a block. Once the decimal mark is known, the columns share no state, and go in parallel.
+func (t *Table) add(b *block, indexes []int, numbers *numberStyle, packed bool) error {
+	workers := 1
+	if numbers.mark != "" {
+		workers = min(runtime.GOMAXPROCS(0), len(t.Columns), 4)
+	}
+	errs := make([]error, len(t.Columns))
+	var next atomic.Int32
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(t.Columns); i = int(next.Add(1)) - 1 {
+			t.Columns[i].makeRoom(packed)
+			errs[i] = t.Columns[i].add(b, indexes[i], numbers)
+		}
+	}
+	var group sync.WaitGroup
+	for range workers - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+	t.lines = append(t.lines, b.lines...)
+	return cmp.Or(errs...)
 }
 
 func (t *Table) name(header, labels []string) {
