@@ -59,6 +59,7 @@ func (j *EdgeClusterJob) State() *LifecycleStatus { return &j.Status.LifecycleSt
 type EdgeClusterJobSpec struct {
 	// data is a table with one row for each thing to cluster. With perNode,
 	// $(NODE) in pvc.claimName stands for each node's name.
+	// +kubebuilder:validation:XValidation:rule="!has(self.prometheus)",message="only EnergyModel and WorkloadTrace read Prometheus"
 	// +kubebuilder:validation:XValidation:rule="[has(self.configMap), has(self.pvc), has(self.http)].exists_one(set, set)",message="set exactly one of configMap, pvc and http"
 	// +kubebuilder:validation:XValidation:rule="!has(self.pvc) || !self.pvc.path.contains('$(NODE)')",message="$(NODE) belongs in pvc.claimName, not in pvc.path"
 	Data Data `json:"data,omitzero"`

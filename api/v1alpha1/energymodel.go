@@ -54,7 +54,7 @@ func (m *EnergyModel) State() *LifecycleStatus { return &m.Status.LifecycleStatu
 // +kubebuilder:validation:XValidation:rule="!has(self.features) || !has(self.ignore)",message="set features or ignore, not both"
 type EnergyModelSpec struct {
 	// data is a table with one row for each sample of a node's load and power.
-	// +kubebuilder:validation:XValidation:rule="[has(self.configMap), has(self.pvc), has(self.http)].exists_one(set, set)",message="set exactly one of configMap, pvc and http"
+	// +kubebuilder:validation:XValidation:rule="[has(self.configMap), has(self.pvc), has(self.http), has(self.prometheus)].exists_one(set, set)",message="set exactly one of configMap, pvc, http and prometheus"
 	Data Data `json:"data,omitzero"`
 
 	EnergyFit     `json:",inline"`

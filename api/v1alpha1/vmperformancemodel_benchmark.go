@@ -4,6 +4,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // PerformanceData is a table of measurements, or a way to collect one.
 //
+// +kubebuilder:validation:XValidation:rule="!has(self.prometheus)",message="only EnergyModel and WorkloadTrace read Prometheus"
 // +kubebuilder:validation:XValidation:rule="[has(self.configMap), has(self.pvc), has(self.http), has(self.benchmark)].exists_one(set, set)",message="set exactly one of configMap, pvc, http and benchmark"
 type PerformanceData struct {
 	Data `json:",inline"`

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -20,7 +21,6 @@ import (
 	"github.com/joulemap/joulemap/internal/run"
 	"github.com/joulemap/joulemap/internal/source"
 	"github.com/joulemap/joulemap/internal/store"
-	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/internal/worker"
 )
 
@@ -59,7 +59,7 @@ func (o *trainOptions) run(command *cobra.Command) error {
 	if o.decimalMark != "" {
 		object.Source().DecimalMark = o.decimalMark
 	}
-	inputs, err := o.inputs(command, object.Source())
+	env, err := o.env(command, resource)
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,8 @@ func (o *trainOptions) run(command *cobra.Command) error {
 		questions = answerer.Questions(nil)
 	}
 	progress, wipe := progressBar(command.ErrOrStderr())
-	trained, err := worker.Train(ctx, resource, kinds.Env{Inputs: inputs, Progress: progress}, questions)
+	env.Progress = progress
+	trained, err := worker.Train(ctx, resource, env, questions)
 	wipe()
 	if err != nil {
 		return err
@@ -133,18 +134,32 @@ func (o *trainOptions) resource(ctx context.Context, stdin io.Reader) (kinds.Res
 	return resources[0], nil
 }
 
-func (o *trainOptions) inputs(command *cobra.Command, data *v1alpha1.Data) ([]table.Input, error) {
+func (o *trainOptions) env(command *cobra.Command, resource kinds.Resource) (env kinds.Env, err error) {
 	if target, err := os.Stat(o.model); err == nil && slices.ContainsFunc(append([]string{o.manifest}, o.data...), func(name string) bool {
 		input, err := os.Stat(name)
 		return err == nil && os.SameFile(input, target)
 	}) {
-		return nil, fmt.Errorf("--model %s would overwrite an input", o.model)
+		return env, fmt.Errorf("--model %s would overwrite an input", o.model)
 	}
-	switch {
+	historian, _ := resource.(kinds.Historian)
+	switch data := resource.Object().Source(); {
 	case len(o.data) > 0:
-		return source.Files(o.data, command.InOrStdin()), nil
+		env.Inputs = source.Files(o.data, command.InOrStdin())
 	case data.HTTP != nil && data.HTTP.SecretName == "":
-		return source.HTTP(command.Context(), data.HTTP, source.Credentials{})
+		env.Inputs, err = source.HTTP(command.Context(), data.HTTP, source.Credentials{})
+	case data.Prometheus != nil && data.Prometheus.SecretName == "" && historian != nil:
+		request := historian.History()
+		request.End = time.Now()
+		history, err := source.ReadHistory(command.Context(), data.Prometheus, source.Credentials{}, request)
+		if err != nil {
+			return env, err
+		}
+		if history.Source != "" {
+			command.PrintErrf("%s power from %s\n", history.Scope, history.Source)
+		}
+		env.Inputs, env.Warnings = history.Inputs, history.Warnings
+	default:
+		err = errors.New("name the training file with --data: without a cluster, only a public spec.data.http or spec.data.prometheus can be read")
 	}
-	return nil, errors.New("name the training file with --data: without a cluster, only a public spec.data.http can be read")
+	return env, err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/model"
 	"github.com/joulemap/joulemap/internal/run"
+	"github.com/joulemap/joulemap/internal/source"
 	"github.com/joulemap/joulemap/internal/store"
 	"github.com/joulemap/joulemap/internal/table"
 )
@@ -58,6 +59,8 @@ type Resource interface {
 type Env struct {
 	// Inputs are the files of spec.data. There are none when parts were collected instead.
 	Inputs []table.Input
+	// Warnings come from the source of Inputs. The worker adds them to the status.
+	Warnings []string
 	// Parts are the results of a [Collector]'s steps, by node and step. At least one has data.
 	Parts []run.Part
 	// Parent is the model that a [Continuer] goes on from, or nil.
@@ -93,6 +96,12 @@ type Answerer interface {
 // Continuer is a resource whose fits go on from the last model with the same inputs.
 type Continuer interface {
 	Continues() bool
+}
+
+// Historian is a resource that can learn from spec.data.prometheus.
+type Historian interface {
+	// History says what to read, but for the end of the range and the nodes.
+	History() source.Request
 }
 
 // Collector is a resource that can do work on each of several nodes before the fit.
@@ -162,6 +171,9 @@ func FitHash(resource Resource, checksum string) string {
 	data.ConfigMap = nil
 	if data.HTTP != nil {
 		data.HTTP.SecretName = ""
+	}
+	if data.Prometheus != nil {
+		data.Prometheus.SecretName, data.Prometheus.Timeout = "", ""
 	}
 	return run.Hash(struct {
 		Fields   string         `json:"fields"`

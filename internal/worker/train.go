@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -39,10 +40,28 @@ func Train(ctx context.Context, resource kinds.Resource, env kinds.Env, question
 	if err != nil {
 		return nil, err
 	}
-	result.Measured = fitted.Measured
+	if result.Measured, err = withWarnings(fitted, env.Warnings); err != nil {
+		return nil, err
+	}
 	result.Model.TrainedAt = trainedAt
 	result.Model.FitSeconds = math.Round(fitted.Took.Seconds()*1e6) / 1e6
 	return &Trained{Fitted: fitted, Data: data, Result: result}, nil
+}
+
+// withWarnings returns a fit's measured fields, with a source's warnings before
+// its own. They name nodes, so they stay out of the model.
+func withWarnings(fitted *kinds.Fitted, warnings []string) (json.RawMessage, error) {
+	if len(warnings) == 0 {
+		return fitted.Measured, nil
+	}
+	var own v1alpha1.TableReport
+	var fields map[string]json.RawMessage
+	if err := errors.Join(kinds.Overlay(&own, []json.RawMessage{fitted.File.Findings, fitted.Measured}),
+		kinds.Overlay(&fields, []json.RawMessage{[]byte("{}"), fitted.Measured})); err != nil {
+		return nil, err
+	}
+	fields["warnings"] = run.JSON(slices.Concat(warnings, own.Warnings))
+	return run.JSON(fields), nil
 }
 
 // describe returns what a model says of itself and in reply to the questions.

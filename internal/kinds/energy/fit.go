@@ -62,8 +62,8 @@ func (r resource) Fit(ctx context.Context, env kinds.Env) (*kinds.Fitted, error)
 	}
 	if data.class != nil {
 		f.body.Classes = data.class.Categories
-	} else {
-		f.body.Scope = cmp.Or(spec.PowerScope, v1alpha1.ScopeWall)
+	} else if f.body.Scope, err = data.scope(spec.PowerScope); err != nil {
+		return nil, err
 	}
 	if data.group != nil {
 		f.body.GroupBy = &data.group.Field
