@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // DecimalMark is the character between a number's whole part and its
@@ -61,6 +63,10 @@ func (s *numberStyle) learn(rows [][]string) {
 		s.mark = Comma
 	}
 }
+
+// canonical gives one spelling to text that reads the same, such as composed and
+// decomposed accents, or a no-break space and a plain one.
+func canonical(cell string) string { return norm.NFKC.String(cell) }
 
 // bare removes a percent sign, and spaces or apostrophes between thousands.
 func bare(cell string) string {

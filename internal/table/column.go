@@ -128,6 +128,7 @@ func (c *Column) add(b *block, column int, numbers *numberStyle) error {
 		cell := b.cell(row, column)
 		value, ok := numbers.short(cell)
 		if !ok || c.Verbatim {
+			cell = canonical(cell)
 			var text bool
 			var err error
 			if value, text, err = c.convert(cell, numbers); err != nil {

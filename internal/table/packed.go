@@ -10,8 +10,9 @@ import (
 const (
 	// chunkRows is how many rows are packed at a time.
 	chunkRows = 1024
-	// releaseBytes is how much Drain frees before it hands memory back to the system.
-	releaseBytes = 8 << 20
+	// Drain hands memory back to the system up to releases times, each of at least releaseBytes.
+	releases     = 16
+	releaseBytes = 2 << 20
 )
 
 // packed holds the rows of a column that was read with [Options.Packed], as
@@ -83,7 +84,7 @@ func (t *Table) scan(columns []*Column, drain bool) iter.Seq2[int, []float64] {
 			for _, column := range t.Columns {
 				column.packed.chunks[first/chunkRows] = nil
 			}
-			if freed += 4 * chunkRows * len(t.Columns); freed >= releaseBytes {
+			if freed += 4 * chunkRows * len(t.Columns); freed >= max(releaseBytes, 4*t.Rows()*len(t.Columns)/releases) {
 				debug.FreeOSMemory()
 				freed = 0
 			}

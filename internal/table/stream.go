@@ -96,7 +96,7 @@ func (m *mapper) add(b *block, indexes []int, numbers *numberStyle) error {
 			value, ok := numbers.short(cell)
 			if !ok || field.Type == Categorical {
 				var err error
-				if value, err = m.value(field, cell, numbers, func() string { return b.position(row) }); err != nil {
+				if value, err = m.value(field, canonical(cell), numbers, func() string { return b.position(row) }); err != nil {
 					return fmt.Errorf("%s: %w", b.position(row), err)
 				}
 			}

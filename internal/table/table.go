@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	maxRows      = 50_000_000
+	maxRows = 50_000_000
+	// collectBytes of chunks are joined between two garbage collections.
 	collectBytes = 16 << 20
 )
 
@@ -27,7 +28,7 @@ type Table struct {
 	// Warnings name things in the data that deserve a look.
 	Warnings []string
 
-	lines []int32 // each row's line in its file
+	lines lineIndex
 	files []span
 }
 
@@ -129,7 +130,9 @@ func (t *Table) add(b *block, indexes []int, numbers *numberStyle, packed bool) 
 	}
 	work()
 	group.Wait()
-	t.lines = append(t.lines, b.lines...)
+	for _, line := range b.lines {
+		t.lines.add(int(line))
+	}
 	return cmp.Or(errs...)
 }
 
@@ -158,7 +161,7 @@ func (r *Reader) Indexes(names []string) ([]int, error) {
 }
 
 // Rows returns the number of rows.
-func (t *Table) Rows() int { return len(t.lines) }
+func (t *Table) Rows() int { return t.lines.rows }
 
 // Names returns the column names in order.
 func (t *Table) Names() []string { return Names(t.Columns) }
@@ -166,7 +169,7 @@ func (t *Table) Names() []string { return Names(t.Columns) }
 // Position names the file and line of a row.
 func (t *Table) Position(row int) string {
 	file := sort.Search(len(t.files), func(i int) bool { return t.files[i].end > row })
-	return position(t.files[file].name, int(t.lines[row]))
+	return position(t.files[file].name, t.lines.at(row))
 }
 
 // Column returns the column that a field of the spec names.
@@ -217,7 +220,7 @@ func (t *Table) Drop(reason func(row int) string) error {
 	for i := range t.files {
 		t.files[i].end = sort.SearchInts(kept, t.files[i].end)
 	}
-	t.lines = compact(t.lines, kept)
+	t.lines = t.lines.keep(kept)
 	for _, column := range t.Columns {
 		column.Values = compact(column.Values, kept)
 	}
@@ -243,7 +246,7 @@ func (t *Table) DropGaps(columns ...*Column) error {
 
 func gapReason(column *Column) string { return "no value in " + Shorten(column.Name) }
 
-func compact[T int32 | float64](values []T, kept []int) []T {
+func compact(values []float64, kept []int) []float64 {
 	for to, from := range kept {
 		values[to] = values[from]
 	}
