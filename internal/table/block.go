@@ -51,7 +51,7 @@ func (r *Reader) blocks(ctx context.Context, before int) iter.Seq2[*block, error
 				yield(nil, context.Cause(ctx))
 				return
 			case b := <-full:
-				if !yield(b, nil) || errors.Is(b.err, io.EOF) {
+				if len(b.lines) > 0 && !yield(b, nil) || errors.Is(b.err, io.EOF) {
 					return
 				} else if b.err != nil {
 					yield(nil, b.err)
