@@ -329,6 +329,8 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-validations:
+                - message: only EnergyModel and WorkloadTrace read Prometheus
+                  rule: '!has(self.prometheus)'
                 - message: set exactly one of configMap, pvc and http
                   rule: '[has(self.configMap), has(self.pvc), has(self.http)].exists_one(set,
                     set)'
@@ -1455,8 +1457,8 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-validations:
-                - message: set exactly one of configMap, pvc and http
-                  rule: '[has(self.configMap), has(self.pvc), has(self.http)].exists_one(set,
+                - message: set exactly one of configMap, pvc, http and prometheus
+                  rule: '[has(self.configMap), has(self.pvc), has(self.http), has(self.prometheus)].exists_one(set,
                     set)'
               dpmmspfa:
                 description: dpmmspfa tunes that algorithm.
@@ -2976,6 +2978,8 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-validations:
+                - message: only EnergyModel and WorkloadTrace read Prometheus
+                  rule: '!has(self.prometheus)'
                 - message: set exactly one of configMap, pvc, http and benchmark
                   rule: '[has(self.configMap), has(self.pvc), has(self.http), has(self.benchmark)].exists_one(set,
                     set)'

@@ -283,6 +283,8 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-validations:
+                - message: only EnergyModel and WorkloadTrace read Prometheus
+                  rule: '!has(self.prometheus)'
                 - message: set exactly one of configMap, pvc and http
                   rule: '[has(self.configMap), has(self.pvc), has(self.http)].exists_one(set,
                     set)'

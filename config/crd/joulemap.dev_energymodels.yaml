@@ -276,8 +276,8 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-validations:
-                - message: set exactly one of configMap, pvc and http
-                  rule: '[has(self.configMap), has(self.pvc), has(self.http)].exists_one(set,
+                - message: set exactly one of configMap, pvc, http and prometheus
+                  rule: '[has(self.configMap), has(self.pvc), has(self.http), has(self.prometheus)].exists_one(set,
                     set)'
               dpmmspfa:
                 description: dpmmspfa tunes that algorithm.

@@ -387,6 +387,8 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-validations:
+                - message: only EnergyModel and WorkloadTrace read Prometheus
+                  rule: '!has(self.prometheus)'
                 - message: set exactly one of configMap, pvc, http and benchmark
                   rule: '[has(self.configMap), has(self.pvc), has(self.http), has(self.benchmark)].exists_one(set,
                     set)'
