@@ -15,7 +15,7 @@ import (
 
 func savingsCommand() *cobra.Command {
 	var (
-		target cluster
+		target nodeFinder
 		output format
 		fill   = ceiling(placement.DefaultCeiling)
 	)
@@ -30,7 +30,7 @@ of DaemonSets, and those with volume claims, devices, host ports or hard rules
 about other pods, stay where they are and are counted as pinned.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			connection, nodes, err := target.nodes(command.Context(), "")
+			connection, nodes, err := target.nodes(command.Context())
 			if err != nil {
 				return err
 			}
@@ -65,7 +65,7 @@ about other pods, stay where they are and are counted as pinned.`,
 	}
 	command.Flags().VarP(&output, "output", "o", "output format (default a table)")
 	fill.addFlag(command)
-	target.addClusterFlags(command)
+	target.addFlags(command)
 	return command
 }
 

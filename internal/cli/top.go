@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -26,9 +27,8 @@ import (
 
 func topCommand() *cobra.Command {
 	var (
-		target   cluster
-		output   wideFormat
-		selector string
+		target nodeFinder
+		output wideFormat
 	)
 	command := &cobra.Command{
 		Use:   "top",
@@ -39,7 +39,7 @@ Nodes are written only when a level changes, so the watts are those of that
 moment. The manager's metrics have the live figures.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			_, nodes, err := target.nodes(command.Context(), selector)
+			_, nodes, err := target.nodes(command.Context())
 			if err != nil {
 				return err
 			}
@@ -58,8 +58,7 @@ moment. The manager's metrics have the live figures.`,
 		},
 	}
 	command.Flags().VarP(&output, "output", "o", "output format (default a table)")
-	command.Flags().StringVarP(&selector, "selector", "l", "", "label selector for the nodes")
-	target.addClusterFlags(command)
+	target.addFlags(command)
 	return command
 }
 
@@ -151,24 +150,30 @@ func printColumns(out io.Writer, rows [][]string) error {
 	return err
 }
 
-// addClusterFlags is addFlags for a command that reads the whole cluster. Like
-// kubectl's commands on nodes, it accepts a namespace and has no use for it.
-func (c *cluster) addClusterFlags(command *cobra.Command) {
-	c.addFlags(command)
-	command.Flag("namespace").Hidden = true
+// nodeFinder reads the nodes that --selector names.
+type nodeFinder struct {
+	cluster
+	selector string
 }
 
-// nodes connects, and returns the nodes that match a label selector, by name.
-func (c *cluster) nodes(ctx context.Context, selector string) (client.Client, []corev1.Node, error) {
-	parsed, err := labels.Parse(selector)
+func (n *nodeFinder) addFlags(command *cobra.Command) {
+	n.cluster.addFlags(command)
+	command.Flag("namespace").Hidden = true // accepted and of no use, as in kubectl's commands on nodes
+	command.Flags().StringVarP(&n.selector, "selector", "l", "", "label selector for the nodes")
+}
+
+func (n *nodeFinder) nodes(ctx context.Context) (client.Client, []corev1.Node, error) {
+	selector, err := labels.Parse(n.selector)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--selector: %w", err)
 	}
-	connection, _, err := c.connect()
+	connection, _, err := n.connect()
 	if err != nil {
 		return nil, nil, err
 	}
 	var nodes corev1.NodeList
-	err = connection.List(ctx, &nodes, client.MatchingLabelsSelector{Selector: parsed})
+	if err = connection.List(ctx, &nodes, client.MatchingLabelsSelector{Selector: selector}); err == nil && len(nodes.Items) == 0 {
+		err = errors.New("no nodes found")
+	}
 	return connection, nodes.Items, err
 }
