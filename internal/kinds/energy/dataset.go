@@ -17,7 +17,7 @@ const (
 	defaultTarget = "power_w"
 	maxClasses    = 64
 	maxGroups     = 64
-	maxFeatures   = 1024
+	maxFeatures   = 512
 	// minRows is the fewest that leave something to learn from and to hold out.
 	minRows = 8
 )

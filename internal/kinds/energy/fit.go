@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"k8s.io/utils/ptr"
@@ -21,6 +22,8 @@ const (
 	// Without spec.maxRows the groups share sharedRows, and each may have ownRows.
 	// Trees of a bounded size gain little from more.
 	sharedRows, ownRows = 250_000, 10_000
+	// gcPercent is how far garbage may outgrow the table, which is most of the memory and cheap to scan.
+	gcPercent = 30
 )
 
 // fitter fits one dataset.
@@ -46,6 +49,7 @@ type outcome struct {
 }
 
 func (r resource) Fit(ctx context.Context, env kinds.Env) (*kinds.Fitted, error) {
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	spec := r.fitSpec()
 	data, err := r.read(ctx, spec, env)
 	if err != nil {

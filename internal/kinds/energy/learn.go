@@ -19,9 +19,11 @@ import (
 const (
 	// maxGroupBytes leaves room under 1 MiB for the scores and the features' names.
 	maxGroupBytes = 928 << 10
-	// A group's trees take between minTreeBytes and maxTreeBytes, and those of
-	// all groups at most allTreeBytes, which ConfigMaps and the manager hold with ease.
-	minTreeBytes, maxTreeBytes, allTreeBytes = 64 << 10, 768 << 10, 8 << 20
+	// A group's trees take at most maxTreeBytes, and the groups share
+	// allTreeBytes, which ConfigMaps and the manager hold with ease.
+	maxTreeBytes, allTreeBytes = 768 << 10, 8 << 20
+	// They always get minTreeBytes, and featureBytes to describe each feature.
+	minTreeBytes, featureBytes = 64 << 10, 512
 
 	// A model of watts has three sets of wattsTrees. One of classes has classTrees.
 	wattsTrees, classTrees = 50, 150
@@ -96,12 +98,12 @@ func (l lesson) treeBytes(parts learner) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	left := maxGroupBytes - len(file.Body)
-	if left < minTreeBytes {
+	left, least := maxGroupBytes-len(file.Body), minTreeBytes+featureBytes*len(l.Features)
+	if left < least {
 		return 0, fmt.Errorf("the model would take over 1 MiB (%d KiB before any trees): lower samples, factors or maxClusters in spec.dpmmspfa, or use fewer features",
 			len(file.Body)>>10)
 	}
-	return min(left, maxTreeBytes, allTreeBytes/l.groupCount), nil
+	return min(left, maxTreeBytes, max(least, allTreeBytes/l.groupCount)), nil
 }
 
 func (l lesson) options(part string, trees, bytes int) forest.Options {
