@@ -51,8 +51,8 @@ func (w *WorkloadTrace) State() *LifecycleStatus { return &w.Status.LifecycleSta
 
 // WorkloadTraceSpec says what a WorkloadTrace learns from, and what it asks of the model.
 type WorkloadTraceSpec struct {
-	// data holds the traces, one in each file.
-	// +kubebuilder:validation:XValidation:rule="[has(self.configMap), has(self.pvc), has(self.http)].exists_one(set, set)",message="set exactly one of configMap, pvc and http"
+	// data holds the traces, one in each file, or one for each node and disk that Prometheus knows.
+	// +kubebuilder:validation:XValidation:rule="[has(self.configMap), has(self.pvc), has(self.http), has(self.prometheus)].exists_one(set, set)",message="set exactly one of configMap, pvc, http and prometheus"
 	Data Data `json:"data,omitzero"`
 
 	WorkloadFit   `json:",inline"`
@@ -86,7 +86,7 @@ type TraceReading struct {
 	// +optional
 	Format TraceFormat `json:"format,omitempty"`
 
-	// disk picks one from a file that holds several: nvme0n1 for iostat, "8,0" for
+	// disk picks one from a file that holds several: nvme0n1 for iostat and Prometheus, "8,0" for
 	// blkparse, hm_0 for MSR, a path for an iolog, or a value of a table's disk or device column.
 	// +kubebuilder:validation:MaxLength=256
 	// +optional

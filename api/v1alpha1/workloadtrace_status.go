@@ -55,7 +55,8 @@ type WorkloadUpdate struct {
 
 // TraceSummary describes one trace.
 type TraceSummary struct {
-	// name is that of its file, without folder and extension where that tells it from the others.
+	// name is that of its file, without folder and extension where that tells it
+	// from the others; or node/device from Prometheus.
 	Name string `json:"name"`
 	// format that the file was read in.
 	Format TraceFormat `json:"format"`

@@ -88,7 +88,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               data:
-                description: data holds the traces, one in each file.
+                description: data holds the traces, one in each file, or one for each
+                  node and disk that Prometheus knows.
                 properties:
                   configMap:
                     description: configMap reads one key of a ConfigMap. A change
@@ -252,12 +253,12 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-validations:
-                - message: set exactly one of configMap, pvc and http
-                  rule: '[has(self.configMap), has(self.pvc), has(self.http)].exists_one(set,
+                - message: set exactly one of configMap, pvc, http and prometheus
+                  rule: '[has(self.configMap), has(self.pvc), has(self.http), has(self.prometheus)].exists_one(set,
                     set)'
               disk:
                 description: |-
-                  disk picks one from a file that holds several: nvme0n1 for iostat, "8,0" for
+                  disk picks one from a file that holds several: nvme0n1 for iostat and Prometheus, "8,0" for
                   blkparse, hm_0 for MSR, a path for an iolog, or a value of a table's disk or device column.
                 maxLength: 256
                 type: string
@@ -1126,8 +1127,9 @@ spec:
                       format: int32
                       type: integer
                     name:
-                      description: name is that of its file, without folder and extension
-                        where that tells it from the others.
+                      description: |-
+                        name is that of its file, without folder and extension where that tells it
+                        from the others; or node/device from Prometheus.
                       type: string
                     requestsPerSecond:
                       description: requestsPerSecond is the mean over the window.

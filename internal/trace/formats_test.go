@@ -139,7 +139,7 @@ func TestRefusals(t *testing.T) {
 		"huge count":           {content: "second,reads\n0,1e16\n", want: "the limit is 1e\\+15"},
 		"two rows of one time": {content: "second,reads\n0,1\n1,2\n1,3\n", want: "t line 4: an earlier row has the same time"},
 		"uneven counts":        {content: "second,count\n0,1\n1,1\n2.5,1\n5.1,1\n8.5,1\n", want: "not evenly spaced"},
-		"bin below the step":   {spec: "bin: 1s", content: "second,reads\n0,1\n30,2\n", want: "30s apart.*set spec.bin to 30s"},
+		"bin below the step":   {spec: "bin: 1s", content: "second,reads\n0,1\n30,2\n60,2\n90,2\n120,2\n", want: "30s apart.*set spec.bin to 30s"},
 		"no whole bin":         {spec: "bin: 1m", content: "second,reads\n0,1\n1,2\n", want: "no bin of 1m0s has all of its rows"},
 		"no numbers":           {content: "a,b\nx,y\n", want: "set spec.columns"},
 		"no such column":       {spec: "columns: [c]", content: "a,b\n1,2\n", want: `spec.columns: t: no column "c"`},

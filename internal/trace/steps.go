@@ -10,8 +10,11 @@ import (
 	"github.com/joulemap/joulemap/api/v1alpha1"
 )
 
-// aheadRecords is how many records are held back to learn their spacing from.
-const aheadRecords = 512
+const (
+	// aheadRecords is how many records are held back to learn their spacing from.
+	aheadRecords = 512
+	fewRecords   = 5
+)
 
 // stepper puts records that each cover a step of time into bins.
 type stepper struct {
@@ -76,7 +79,8 @@ func (b *builder) settle() error {
 		if spacing.multiples < 0.7 {
 			return fmt.Errorf("%s: the times are not evenly spaced; set spec.interval, or format: Events if each row is one request", b.file)
 		}
-		if spacing.step > 0 {
+		// A few records that are whole bins apart are more likely to have gaps than a longer step.
+		if gaps := len(times) < fewRecords && b.set.Bin > 0 && spacing.step%b.set.Bin == 0; spacing.step > 0 && !gaps {
 			s.length = spacing.step
 		}
 	}

@@ -34,6 +34,8 @@ const joinedName = "joined"
 type Options struct {
 	v1alpha1.TraceReading
 	DecimalMark table.DecimalMark
+	// WholeNames gives each trace its input's name as it stands.
+	WholeNames bool
 	// Rows asks for [Trace.Rows], with the cells of the columns in Keep.
 	Rows bool
 	Keep []string
@@ -124,7 +126,7 @@ func Read(ctx context.Context, inputs []table.Input, options Options) (*Set, err
 	}
 	names, groups := []string{joinedName}, [][]table.Input{inputs}
 	if !options.JoinFiles {
-		names, groups = namesOf(inputs), slices.Collect(slices.Chunk(inputs, 1))
+		names, groups = namesOf(inputs, options.WholeNames), slices.Collect(slices.Chunk(inputs, 1))
 	}
 	set := &Set{Bin: options.Bin.Value()}
 	var empty error
@@ -154,18 +156,25 @@ func (s *Set) Warn(format string, args ...any) {
 
 var extension = regexp.MustCompile(`(?i)(\.(csv|tsv|txt|log))?(\.gz)?$`)
 
-// ShortName returns a file's name without its folder and extension.
-func ShortName(file string) string { return extension.ReplaceAllString(filepath.Base(file), "") }
+// Find returns the entry of the trace that has this name, or that a file with this path would make.
+func Find[T any](traces map[string]T, name string) (entry T, found bool) {
+	for rest, more := filepath.ToSlash(name), true; more && !found; _, rest, more = strings.Cut(rest, "/") {
+		if entry, found = traces[rest]; !found {
+			entry, found = traces[extension.ReplaceAllString(rest, "")]
+		}
+	}
+	return entry, found
+}
 
-// namesOf gives each file its short name, unless another has the same.
-func namesOf(inputs []table.Input) []string {
+// namesOf leaves out each file's folder and extension, unless two names would then be the same.
+func namesOf(inputs []table.Input, whole bool) []string {
 	names, uses := make([]string, len(inputs)), map[string]int{}
 	for i, input := range inputs {
-		names[i] = ShortName(input.Name)
+		names[i] = extension.ReplaceAllString(filepath.Base(input.Name), "")
 		uses[names[i]]++
 	}
 	for i, name := range names {
-		if uses[name] > 1 || name == "" {
+		if whole || uses[name] > 1 || name == "" {
 			names[i] = inputs[i].Name
 		}
 	}

@@ -72,6 +72,14 @@ func (b *body) members() []member {
 	return members
 }
 
+func (b *body) byName() map[string]member {
+	named := map[string]member{}
+	for _, m := range b.members() {
+		named[m.Name()] = m
+	}
+	return named
+}
+
 // busiest returns the traces by falling mean load.
 func (b *body) busiest() []member {
 	members := b.members()
@@ -91,11 +99,8 @@ func (m member) mean() float64 {
 
 // find returns the trace of this name, or the one that a file of this name makes.
 func (b *body) find(name string) (member, error) {
-	members := b.members()
-	for _, wanted := range []string{name, trace.ShortName(name)} {
-		if i := slices.IndexFunc(members, func(m member) bool { return m.Name() == wanted }); i >= 0 {
-			return members[i], nil
-		}
+	if m, found := trace.Find(b.byName(), name); found {
+		return m, nil
 	}
 	return member{}, fmt.Errorf("there is no trace %q among %s", name, b.names())
 }

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -28,8 +29,13 @@ func (r resource) Fit(ctx context.Context, env kinds.Env) (_ *kinds.Fitted, err 
 		}
 		fitted.Reading.Bin = parent.Reading.Bin
 	}
+	reading := trace.Options{TraceReading: fitted.Reading, DecimalMark: table.DecimalMark(r.Spec.Data.DecimalMark)}
+	if prometheus := r.Spec.Data.Prometheus; prometheus != nil {
+		// The step is known however many rows are missing, and a disk keeps its name as nodes come and go.
+		reading.Interval, reading.WholeNames = cmp.Or(reading.Interval, prometheus.Step), true
+	}
 	env.Progress("reading", 0, 2)
-	set, err := trace.Read(ctx, env.Inputs, trace.Options{TraceReading: fitted.Reading, DecimalMark: table.DecimalMark(r.Spec.Data.DecimalMark)})
+	set, err := trace.Read(ctx, env.Inputs, reading)
 	if err != nil {
 		return nil, err
 	}
@@ -64,10 +70,7 @@ func (r resource) Fit(ctx context.Context, env kinds.Env) (_ *kinds.Fitted, err 
 // adopts reports whether a model can go on to these traces, and gives those
 // that it knows its order of columns, and its request sizes if they show none.
 func (b *body) adopts(set *trace.Set) bool {
-	known := map[string]shape{}
-	for _, m := range b.members() {
-		known[m.Name()] = m.shape
-	}
+	known := b.byName()
 	for _, t := range set.Traces {
 		old, found := known[t.Name]
 		if !found {
@@ -93,11 +96,7 @@ func seriesOf(set *trace.Set, spec *v1alpha1.WorkloadFit) []hmm.Series {
 		series[i], places[t.Name] = hmm.Series{Name: t.Name, Counts: t.Matrix(), Positions: t.Positions, First: t.First, Last: t.Last}, i
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.Weights)) {
-		i, found := places[name]
-		if !found {
-			i, found = places[trace.ShortName(name)]
-		}
-		if found {
+		if i, found := trace.Find(places, name); found {
 			series[i].Weight = float64(spec.Weights[name])
 		} else {
 			set.Warn("spec.weights: there is no trace %q", table.Shorten(name))

@@ -24,7 +24,9 @@ func predict(ctx context.Context, file *model.File, rows table.Stream) error {
 	if err != nil {
 		return err
 	}
-	set, err := trace.Read(ctx, rows.Inputs, trace.Options{TraceReading: b.Reading, DecimalMark: rows.DecimalMark, Rows: true, Keep: rows.Keep})
+	set, err := trace.Read(ctx, rows.Inputs, trace.Options{
+		TraceReading: b.Reading, DecimalMark: rows.DecimalMark, WholeNames: true, Rows: true, Keep: rows.Keep,
+	})
 	if err != nil {
 		return err
 	}

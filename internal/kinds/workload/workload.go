@@ -8,6 +8,7 @@ import (
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/run"
+	"github.com/joulemap/joulemap/internal/source"
 )
 
 const kindName = "WorkloadTrace"
@@ -35,6 +36,7 @@ type resource struct{ *v1alpha1.WorkloadTrace }
 var (
 	_ kinds.Answerer  = resource{}
 	_ kinds.Continuer = resource{}
+	_ kinds.Historian = resource{}
 )
 
 func (r resource) Object() v1alpha1.Object { return r.WorkloadTrace }
@@ -43,6 +45,8 @@ func (r resource) FitInputs() string { return run.Hash(r.Spec.WorkloadFit) }
 
 // Continues holds for update: Refit too, since the window may reach back further than the files do.
 func (resource) Continues() bool { return true }
+
+func (r resource) History() source.Request { return source.Request{Disks: true, Disk: r.Spec.Disk} }
 
 func (r resource) SetFindings(documents ...json.RawMessage) error {
 	return kinds.Overlay(&r.Status.WorkloadFindings, documents)
