@@ -2,7 +2,9 @@ package cli
 
 import (
 	"errors"
+	"log/slog"
 	"net"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -28,6 +30,11 @@ func agentCommand() *cobra.Command {
 			listener, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port)))
 			if err != nil {
 				return err
+			}
+			// A second thread would only spin, looking for work, at each wake-up.
+			runtime.GOMAXPROCS(1)
+			if err := agent.ShedStartUp(); err != nil {
+				slog.Warn("Cannot give back the memory of start-up", "error", err)
 			}
 			return agent.Serve(command.Context(), listener, options)
 		},

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package agent
+
+// ShedStartUp does nothing here.
+func ShedStartUp() error { return nil }
