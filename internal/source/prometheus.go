@@ -21,8 +21,9 @@ import (
 )
 
 const (
-	// maxSteps is the most that one request asks for. Prometheus allows 11,000.
-	maxSteps = 10_000
+	// maxSteps is the most that one request asks for. Prometheus allows 11,000, but
+	// in some releases the cost of timestamp() grows with their square.
+	maxSteps = 1000
 	// maxValues bounds the series times the steps of one query.
 	maxValues   = 20_000_000
 	maxWarnings = 10

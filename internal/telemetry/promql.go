@@ -69,7 +69,12 @@ func (q PromQL) sum(parts, expression string) string {
 
 // Exporters returns selectors that have a series or three for each node_exporter.
 func (q PromQL) Exporters() []string {
-	return []string{q.HostNames(), q.series("node_load1"), q.series("node_cpu_seconds_total", `cpu="0"`, `mode="idle"`)}
+	return []string{q.HostNames(), q.series("node_load1"), q.firstCPU()}
+}
+
+// firstCPU is the series that every node_exporter has, however much has been dropped or summed.
+func (q PromQL) firstCPU() string {
+	return q.series("node_cpu_seconds_total", `cpu!~"[1-9][0-9]*"`, `mode="idle"`)
 }
 
 // HostNames ties each node_exporter's instance to its machine's name.
@@ -77,7 +82,7 @@ func (q PromQL) HostNames() string { return q.series("node_uname_info") }
 
 // Age gives the seconds since each node_exporter was scraped, and nothing for one that is down.
 func (q PromQL) Age() string {
-	return fmt.Sprintf("min by (%s) (time() - timestamp(%s))", q.by, q.series("node_cpu_seconds_total", `mode="idle"`))
+	return fmt.Sprintf("min by (%s) (time() - timestamp(%s))", q.by, q.firstCPU())
 }
 
 // DiskCounters returns queries for each disk's completed reads and writes, and
