@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -20,18 +21,37 @@ func glob(root, pattern string) []string {
 	return paths
 }
 
-// word returns a file's text, or "" if it cannot be read.
+// attribute reads one of sysfs's short values. Meters are read several times a
+// second, and os.ReadFile makes three times as many system calls.
+func attribute(path string) (string, error) {
+	file, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return "", &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	defer func() { _ = syscall.Close(file) }()
+	var text [64]byte
+	n, err := syscall.Read(file, text[:])
+	for errors.Is(err, syscall.EINTR) {
+		n, err = syscall.Read(file, text[:])
+	}
+	if err != nil {
+		return "", &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return strings.TrimSpace(string(text[:n])), nil
+}
+
+// word returns an attribute, or "" if it cannot be read.
 func word(path string) string {
-	text, _ := os.ReadFile(path)
-	return strings.TrimSpace(string(text))
+	text, _ := attribute(path)
+	return text
 }
 
 func number(path string) (float64, error) {
-	text, err := os.ReadFile(path)
+	text, err := attribute(path)
 	if err != nil {
 		return 0, err
 	}
-	value, err := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64)
+	value, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
 		return 0, fmt.Errorf("%s does not hold a number", path)
 	}
