@@ -54,7 +54,10 @@ func TestEveryFeatureHasTheAgentsUnit(t *testing.T) {
 // scrape stores an exporter's series as those of the node a, twice over, as when two jobs scrape it.
 func (p past) scrape(t *testing.T, address string, at time.Time) {
 	t.Helper()
-	response := must(http.Get("http://" + address + "/metrics"))
+	response, err := http.Get("http://" + address + "/metrics")
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer func() { _ = response.Body.Close() }()
 	parser := expfmt.NewTextParser(model.LegacyValidation)
 	for name, family := range must(parser.TextToMetricFamilies(response.Body)) {
