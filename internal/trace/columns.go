@@ -112,10 +112,14 @@ func (b *builder) namedCounts(r *rows) ([]int, error) {
 	return slices.DeleteFunc([]int{r.named(requestNames)}, absent), nil
 }
 
-// numericCounts returns the columns of numbers that have no other role and do not number the rows.
+// numericCounts returns the columns of numbers that have no other role and do not number
+// the rows. One that is headed by a number is left out: its file may have no header.
 func (r *rows) numericCounts(found roles) ([]int, error) {
 	var counts []int
-	for i := range r.Header {
+	for i, name := range r.Header {
+		if _, unnamed := whole(name); unnamed {
+			continue
+		}
 		values, err := r.numbers(i)
 		if err != nil {
 			return nil, err

@@ -76,11 +76,12 @@ type tableFile struct {
 	clock *tableClock
 }
 
-func (b *builder) readTable(ctx context.Context, content io.Reader) error {
+func (b *builder) readTable(ctx context.Context, content io.Reader) (err error) {
 	reader, err := table.NewReader(table.Input{Name: b.file, Open: func() (io.ReadCloser, error) { return io.NopCloser(content), nil }}, b.DecimalMark)
 	if err != nil {
 		return err
 	}
+	defer func() { err = errors.Join(err, reader.Close()) }()
 	t := tableFile{builder: b, rows: &rows{Reader: reader}}
 	if err := t.rows.lookAhead(); err != nil || len(t.rows.ahead) == 0 {
 		return err
@@ -95,20 +96,18 @@ func (b *builder) readTable(ctx context.Context, content io.Reader) error {
 			return err
 		}
 	}
-	switch counts, err := t.findCounts(); {
-	case err != nil:
+	counts, err := t.findCounts()
+	if err != nil {
 		return err
-	case counts:
-		err = t.readCounts(ctx)
-		b.dropped.Merge(reader.Skipped)
-		return err
+	}
+	defer func() { b.dropped.Merge(reader.Skipped) }()
+	if counts {
+		return t.readCounts(ctx)
 	}
 	if assumed {
 		b.set.Warn("%s: %q is taken to be in seconds; spec.timeUnit sets its unit", b.file, table.Shorten(reader.Header[t.time]))
 	}
-	err = t.readEvents(ctx)
-	b.dropped.Merge(reader.Skipped)
-	return err
+	return t.readEvents(ctx)
 }
 
 // findCounts reports whether the table is one of Counts, and finds their
@@ -122,9 +121,16 @@ func (t *tableFile) findCounts() (_ bool, err error) {
 	if t.counts, err = t.namedCounts(t.rows); err != nil || len(t.counts) > 0 {
 		return true, err
 	}
-	if t.counts, err = t.rows.numericCounts(t.roles); err != nil || told || t.clock == nil {
-		return true, err
+	sure := told || t.clock == nil
+	if !sure && (t.op >= 0 || !t.even()) {
+		return false, nil
 	}
+	t.counts, err = t.rows.numericCounts(t.roles)
+	return sure || len(t.counts) > 0, err
+}
+
+// even reports whether the first rows come at even steps, one for each disk.
+func (t *tableFile) even() bool {
 	var times []int64
 	for _, cells := range t.rows.ahead {
 		if at, ok, _ := t.clock.read(cells[t.time]); ok { // the full pass reports faults
@@ -132,7 +138,7 @@ func (t *tableFile) findCounts() (_ bool, err error) {
 		}
 	}
 	spacing := spacingOf(times, 0)
-	return len(t.counts) > 0 && t.op < 0 && spacing.single >= 0.8 && (!spacing.repeats || t.disk >= 0), nil
+	return spacing.single >= 0.8 && (!spacing.repeats || t.disk >= 0)
 }
 
 // timeOf reads a row's time, and counts the row as unreadable if it has none.
