@@ -53,5 +53,9 @@ image: ## Build IMG into dist/joulemap.tar, with no container engine
 	go run ./hack/image -tag $(IMG) -version $(VERSION) -o dist/joulemap.tar
 
 .PHONY: image-push
-image-push: ## Build IMG and push it
-	go run ./hack/image -tag $(IMG) -version $(VERSION) -push
+image-push: ## Build IMG for amd64 and arm64, and push it
+	go run ./hack/image -tag $(IMG) -version $(VERSION) -arch amd64,arm64 -push
+
+.PHONY: image-cuda-push
+image-cuda-push: ## Build IMG-cuda, which can use a GPU, and push it
+	go run ./hack/image -tag $(IMG)-cuda -version $(VERSION) -cuda -arch amd64,arm64 -push

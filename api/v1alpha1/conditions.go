@@ -10,6 +10,8 @@ const (
 	ConditionStalled = "Stalled"
 	// ConditionPublished is present with spec.publish, and True when selected nodes carry its marks.
 	ConditionPublished = "Published"
+	// ConditionDrifted is present once a model has been compared with meters, and True when its error has grown.
+	ConditionDrifted = "Drifted"
 )
 
 // Reasons for starting a run, in status.run.reason and in events.
@@ -20,6 +22,7 @@ const (
 	ReasonStorageChanged   = "StorageChanged"
 	ReasonModelDamaged     = "ModelDamaged"
 	ReasonScheduled        = "Scheduled"
+	ReasonDrifted          = "Drifted"
 	ReasonQuestionsChanged = "QuestionsChanged"
 )
 
@@ -28,6 +31,8 @@ const (
 	ReasonTrained           = "Trained"
 	ReasonPinned            = "Pinned"
 	ReasonRunning           = "Running"
+	ReasonQueued            = "Queued"
+	ReasonNoMeter           = "NoMeter"
 	ReasonSuspended         = "Suspended"
 	ReasonDataNotFound      = "DataNotFound"
 	ReasonCredentialRefused = "CredentialRefused"
@@ -54,3 +59,9 @@ const (
 	ReasonStaleInputs        = "StaleInputs"
 	ReasonOutOfRange         = "OutOfRange"
 )
+
+// ReasonAccurate is the reason of a Drifted condition that is False.
+const ReasonAccurate = "Accurate"
+
+// ReasonNotPromoted is the reason of the event for a model that is kept, but not served.
+const ReasonNotPromoted = "NotPromoted"

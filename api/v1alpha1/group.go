@@ -38,3 +38,14 @@ type Object interface {
 	// State returns the status fields that the lifecycle maintains.
 	State() *LifecycleStatus
 }
+
+// SecretName returns the Secret that the source sends to its URL, or "".
+func (d *Data) SecretName() ObjectName {
+	switch {
+	case d.HTTP != nil:
+		return d.HTTP.SecretName
+	case d.Prometheus != nil:
+		return d.Prometheus.SecretName
+	}
+	return ""
+}

@@ -4,6 +4,8 @@ package v1alpha1
 const (
 	// NodeClassLabel marks a Node as "cpu" or "jetson" for training.nodeClass.
 	NodeClassLabel = "joulemap.dev/node-class"
+	// HardwareTypeLabel names a Node's hardware type, in place of the one derived from its instance type, CPUs and memory.
+	HardwareTypeLabel = "joulemap.dev/hardware-type"
 	// TDPLabel holds a Node's power limit in watts, from which a run's energy is estimated where there is no meter.
 	TDPLabel = "joulemap.dev/tdp-watts"
 	// RetrainAnnotation starts a run whenever its value changes.
@@ -58,6 +60,9 @@ const (
 	// RunLabel holds the ID of the run that a Job or result belongs to.
 	RunLabel = "joulemap.dev/run"
 )
+
+// ProgressAnnotation is how far a worker has come, on the ConfigMaps that it reports with.
+const ProgressAnnotation = "joulemap.dev/progress"
 
 // Values of ComponentLabel.
 const (

@@ -188,6 +188,14 @@ type StoredModel struct {
 	// +optional
 	FitSeconds float64 `json:"fitSeconds,omitempty"`
 
+	// notPromoted says why it is kept but not served. spec.pin serves it all the same.
+	// +optional
+	NotPromoted string `json:"notPromoted,omitempty"`
+
+	// image is the worker image that trained it.
+	// +optional
+	Image string `json:"image,omitempty"`
+
 	// run is the ID of the run that produced it.
 	// +optional
 	Run string `json:"run,omitempty"`

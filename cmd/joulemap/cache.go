@@ -39,8 +39,9 @@ func strip(item any) (any, error) {
 	case *corev1.Node:
 		object.Spec = corev1.NodeSpec{}
 		object.Status = corev1.NodeStatus{
-			Capacity: object.Status.Capacity,
-			NodeInfo: object.Status.NodeInfo,
+			Addresses: object.Status.Addresses,
+			Capacity:  object.Status.Capacity,
+			NodeInfo:  object.Status.NodeInfo,
 			Conditions: slices.Clone(slices.DeleteFunc(object.Status.Conditions, func(c corev1.NodeCondition) bool {
 				return c.Type != corev1.NodeReady
 			})),

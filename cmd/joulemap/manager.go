@@ -31,6 +31,7 @@ type managerOptions struct {
 	namespace              string
 	trusted                []string
 	workers                jobs.Settings
+	gate                   training.Gate
 	host                   string
 	metricsPort, probePort int
 	leaderElect            bool
@@ -54,6 +55,7 @@ func managerCommand() *cobra.Command {
 	flags.StringVar((*string)(&o.workers.PullPolicy), "worker-image-pull-policy", "IfNotPresent", "pull policy of that image")
 	flags.StringSliceVar(&o.workers.PullSecrets, "worker-image-pull-secrets", nil, "pull Secrets for it, looked for in each Job's namespace")
 	flags.StringVar(&o.workers.ClusterRole, "worker-cluster-role", "joulemap-worker", "ClusterRole that workers get in their own namespace")
+	flags.IntVar(&o.gate.Limit, "max-jobs", 10, "most training Jobs at work in one namespace; per-node work is not counted")
 	flags.StringVar(&o.host, "host", "127.0.0.1", "address to serve metrics and probes on")
 	flags.IntVar(&o.metricsPort, "metrics-port", 8443, "port of /metrics, over HTTPS for callers that RBAC allows")
 	flags.IntVar(&o.probePort, "probe-port", 8081, "port of /healthz and /readyz")
@@ -78,7 +80,7 @@ func (o *managerOptions) run(ctx context.Context) error {
 	}
 	reports := &nodes.Reports{}
 	errs := []error{
-		training.IndexChildren(ctx, manager),
+		training.Prepare(ctx, manager, &o.gate),
 		(&nodes.Writer{Namespace: o.namespace, Trusted: o.trusted, Reports: reports}).SetupWithManager(manager),
 		manager.AddHealthzCheck("ping", healthz.Ping),
 		manager.AddReadyzCheck("cache", func(request *http.Request) error {
@@ -89,7 +91,7 @@ func (o *managerOptions) run(ctx context.Context) error {
 		}),
 	}
 	for _, kind := range registry.All {
-		errs = append(errs, (&training.Reconciler{Kind: kind, Jobs: o.workers, Namespace: o.namespace, Trusted: o.trusted, Reports: reports}).SetupWithManager(ctx, manager))
+		errs = append(errs, (&training.Reconciler{Kind: kind, Jobs: o.workers, Namespace: o.namespace, Trusted: o.trusted, Reports: reports, Gate: &o.gate}).SetupWithManager(ctx, manager))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err

@@ -24,7 +24,6 @@ const (
 	// requestAnnotation carries the request on the pod, from where the downward
 	// API makes it a file. An argument or variable would have $(NAME) expanded.
 	requestAnnotation = "joulemap.dev/request"
-	userID            = 65532
 	// A finished Job is kept this long for its logs.
 	keepFinishedSeconds = 3600
 )
@@ -47,6 +46,8 @@ type Task struct {
 	Attempt int32
 	// Parts are the IDs of the collect tasks whose results a fit reads.
 	Parts []string
+	// Fleet is the ID under which the list of Nodes is stored for it, or "".
+	Fleet string
 }
 
 // Name returns the name of a task's Job. It changes with whatever decides where
@@ -90,13 +91,8 @@ func (s Settings) Job(task Task) *batchv1.Job {
 		Tolerations:           training.Tolerations,
 		PriorityClassName:     string(training.PriorityClassName),
 		EnableServiceLinks:    new(false),
-		SecurityContext: &corev1.PodSecurityContext{
-			RunAsNonRoot:   new(true),
-			RunAsUser:      new(int64(userID)),
-			RunAsGroup:     new(int64(userID)),
-			SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
-		},
-		Containers: []corev1.Container{s.container(training)},
+		SecurityContext:       run.PodSecurity(),
+		Containers:            []corev1.Container{s.container(training)},
 	}
 	if training.NodeClass != "" {
 		pod.NodeSelector[v1alpha1.NodeClassLabel] = string(training.NodeClass)
@@ -133,11 +129,7 @@ func (s Settings) container(training v1alpha1.Training) corev1.Container {
 		}}},
 		Resources:                resources(training.Resources),
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-		SecurityContext: &corev1.SecurityContext{
-			AllowPrivilegeEscalation: new(false),
-			ReadOnlyRootFilesystem:   new(true),
-			Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
-		},
+		SecurityContext:          run.ContainerSecurity(),
 	}
 }
 

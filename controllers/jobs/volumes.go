@@ -40,13 +40,16 @@ func mountAll(pod *corev1.PodSpec, task Task) {
 	default:
 		mountData(pod, task)
 	}
+	if task.Fleet != "" {
+		mount(pod, "fleet", "item-00000", projected([]string{store.ResultName(object, task.Fleet)}))
+	}
 	if request.Stage == run.Collect {
 		mount(pod, "scratch", "", corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	}
 	if name := object.Lifecycle().Storage.Claim(); name != "" && request.Stage == run.Fit {
 		mount(pod, "storage", "", claim(name))
 		// This changes the group of the volume's files, so it is only done where the pod must write.
-		pod.SecurityContext.FSGroup = new(int64(userID))
+		pod.SecurityContext.FSGroup = pod.SecurityContext.RunAsGroup
 		pod.SecurityContext.FSGroupChangePolicy = new(corev1.FSGroupChangeOnRootMismatch)
 		for _, volume := range pod.Volumes {
 			if source := volume.PersistentVolumeClaim; source != nil && source.ClaimName == name {
@@ -68,8 +71,8 @@ func mountData(pod *corev1.PodSpec, task Task) {
 			name = strings.ReplaceAll(name, "$(NODE)", step.Node.Name)
 		}
 		mount(pod, "data", "", claim(name))
-	case data.HTTP != nil && data.HTTP.SecretName != "":
-		mount(pod, "credentials", "", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: string(data.HTTP.SecretName)}})
+	case data.SecretName() != "":
+		mount(pod, "credentials", "", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: string(data.SecretName())}})
 	}
 }
 

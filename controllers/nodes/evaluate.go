@@ -2,22 +2,27 @@ package nodes
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/telemetry"
 )
 
-var errNoAgent = errors.New("no agent is ready on it")
-
 // evaluate brings each resource's verdict on each of its nodes up to date, where that is due.
-func (w *Writer) evaluate(ctx context.Context, publications []*publication, agents map[string]string, now time.Time) {
+func (w *Writer) evaluate(ctx context.Context, publications []*publication, fleet []*corev1.Node, agents map[string]string, now time.Time) {
 	var group errgroup.Group
 	group.SetLimit(parallelism)
 	for _, p := range publications {
+		if querier, ok := p.marker.(kinds.Querier); ok && querier.Query() != nil {
+			group.Go(func() error {
+				w.query(ctx, p, querier.Query(), fleet, now)
+				return nil
+			})
+			continue
+		}
 		for _, t := range p.targets {
 			switch {
 			case t.yielded:
@@ -27,9 +32,9 @@ func (w *Writer) evaluate(ctx context.Context, publications []*publication, agen
 				group.Go(func() error {
 					agent := agents[t.node.Name]
 					if t.retry = agent == ""; t.retry {
-						t.hear(nil, errNoAgent, now)
+						t.hear(nil, ErrNoAgent, now)
 					} else {
-						live, err := telemetry.Scrape(ctx, w.scraper, agent)
+						live, err := telemetry.Scrape(ctx, AgentClient, agent)
 						t.hear(live, err, now)
 					}
 					return nil

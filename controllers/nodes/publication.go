@@ -27,8 +27,9 @@ type publication struct {
 	file   *model.File
 	digest string
 	// marker is nil when refusal applies to all nodes.
-	marker  kinds.Marker
-	refusal error
+	marker     kinds.Marker
+	refusal    error
+	prometheus connection
 	// due is when live features are next read, or zero if they never are.
 	due time.Time
 	// targets are the selected nodes in name order, and known those of the last pass.
@@ -148,6 +149,9 @@ func (t *target) yield(rivals []*target) bool {
 // report sums up the last pass.
 func (p *publication) report() Report {
 	report := Report{generation: p.object.GetGeneration(), Nodes: v1alpha1.NodeCounts{Selected: int32(len(p.targets))}}
+	if watchdog, ok := p.marker.(kinds.Watchdog); ok {
+		report.Drift, report.digest = watchdog.Drift(), p.digest
+	}
 	problem := p.refusal
 	for _, t := range p.targets {
 		if err := cmp.Or(t.refusal, t.unwritten); err == nil {

@@ -1,7 +1,6 @@
 package nodes
 
 import (
-	"context"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -9,9 +8,9 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/internal/kinds"
 )
 
 // Report is how one resource's publishing goes.
@@ -20,8 +19,10 @@ type Report struct {
 	// Status, Reason and Message make up the Published condition.
 	Status          metav1.ConditionStatus
 	Reason, Message string
+	Drift           kinds.Drift
 
 	generation int64
+	digest     string
 }
 
 // Reports carries them to the training controllers, which write the status. The zero value is ready for use.
@@ -32,24 +33,24 @@ type Reports struct {
 }
 
 // For returns the report on an object's present generation, if there is one.
-func (r *Reports) For(object metav1.Object) (Report, bool) {
+func (r *Reports) For(object v1alpha1.Object) (Report, bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	report, found := r.reports[object.GetUID()]
+	if served := object.State().Model; served == nil || served.Digest != report.digest {
+		report.Drift = kinds.Drift{} // it is another model's
+	}
 	return report, found && report.generation == object.GetGeneration()
 }
 
-// Changes enqueues the resources of a kind whose report has changed.
-func (r *Reports) Changes(kind string) source.Source {
-	return source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
-		r.mutex.Lock()
-		defer r.mutex.Unlock()
-		if r.queues == nil {
-			r.queues = map[string]workqueue.TypedInterface[ctrl.Request]{}
-		}
-		r.queues[kind] = queue
-		return nil
-	})
+// Notify has the resources of a kind put in a queue when their report changes.
+func (r *Reports) Notify(kind string, queue workqueue.TypedInterface[ctrl.Request]) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.queues == nil {
+		r.queues = map[string]workqueue.TypedInterface[ctrl.Request]{}
+	}
+	r.queues[kind] = queue
 }
 
 func (r *Reports) replace(publications []*publication) {

@@ -5,10 +5,7 @@ package nodes
 import (
 	"cmp"
 	"context"
-	"net"
-	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -42,10 +39,9 @@ type Writer struct {
 	Trusted   Trust
 	Reports   *Reports
 
-	cached  client.Client
-	live    client.Reader
-	scraper *http.Client
-	gauges  gauges
+	cached client.Client
+	live   client.Reader
+	gauges gauges
 	// publications persist from pass to pass, by their resource's UID.
 	publications map[types.UID]*publication
 }
@@ -53,8 +49,6 @@ type Writer struct {
 // SetupWithManager registers the writer, its watches and its metrics.
 func (w *Writer) SetupWithManager(manager ctrl.Manager) error {
 	w.cached, w.live = manager.GetClient(), manager.GetAPIReader()
-	// No proxy, and no idle connection to each of thousands of nodes.
-	w.scraper = &http.Client{Timeout: 2 * time.Second, Transport: &http.Transport{DisableKeepAlives: true}}
 	if err := metrics.Registry.Register(&w.gauges); err != nil {
 		return err
 	}
@@ -90,7 +84,7 @@ func (w *Writer) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, er
 	}
 	targets := assign(publications, nodes, now)
 
-	w.evaluate(ctx, publications, agents, now)
+	w.evaluate(ctx, publications, nodes, agents, now)
 	err = w.write(ctx, nodes, targets)
 
 	w.gauges.set(targets)
@@ -140,25 +134,4 @@ func (w *Writer) refresh(ctx context.Context) ([]*publication, error) {
 
 func (w *Writer) isAgent(pod client.Object) bool {
 	return pod.GetNamespace() == w.Namespace && pod.GetLabels()[v1alpha1.ComponentLabel] == v1alpha1.ComponentAgent
-}
-
-// Agents returns the address of each node's agent, among the pods of the installation's namespace.
-func Agents(ctx context.Context, cache client.Reader, namespace string) (map[string]string, error) {
-	var pods corev1.PodList
-	err := cache.List(ctx, &pods, client.InNamespace(namespace),
-		client.MatchingLabels{v1alpha1.ComponentLabel: v1alpha1.ComponentAgent}, client.UnsafeDisableDeepCopy)
-	addresses := map[string]string{}
-	for i := range pods.Items {
-		pod := &pods.Items[i]
-		if ports := pod.Spec.Containers[0].Ports; len(ports) > 0 && serving(pod) {
-			addresses[pod.Spec.NodeName] = net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(int(ports[0].ContainerPort)))
-		}
-	}
-	return addresses, err
-}
-
-func serving(pod *corev1.Pod) bool {
-	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-	})
 }

@@ -3,7 +3,6 @@ package training
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -46,7 +45,12 @@ func (p *pass) chooseNodes(ctx context.Context) ([]string, error) {
 		return nil, err
 	case len(selected) == 0:
 		return nil, p.poll(v1alpha1.ReasonNoNodes, "no node matches the selectors and spec.training.nodeClass")
-	case len(selected)*plan.Steps > maxSteps:
+	case plan.MeteredBy != "":
+		if selected, err = p.firstMetered(ctx, selected, plan.MeteredBy); err != nil {
+			return nil, err
+		}
+	}
+	if len(selected)*plan.Steps > maxSteps {
 		return nil, stalled.because(v1alpha1.ReasonInvalidSpec, "%d nodes with %d Jobs each are more than the limit of %d Jobs a run", len(selected), plan.Steps, maxSteps)
 	}
 	names := make([]string, len(selected))
@@ -77,10 +81,6 @@ func (p *pass) selectNodes(ctx context.Context, selectors ...*metav1.LabelSelect
 	return selected, nil
 }
 
-func stepID(current *v1alpha1.Run, node string, index int) string {
-	return fmt.Sprintf("%s/%s/%d", current.ID, node, index)
-}
-
 // steps returns the IDs of a run's collect tasks, node by node.
 func (p *pass) steps(current *v1alpha1.Run) (ids []string, perNode int) {
 	if plan := p.plan(); plan != nil {
@@ -88,7 +88,7 @@ func (p *pass) steps(current *v1alpha1.Run) (ids []string, perNode int) {
 	}
 	for _, node := range current.Nodes {
 		for index := range perNode {
-			ids = append(ids, stepID(current, node, index))
+			ids = append(ids, run.StepID(current.ID, node, index))
 		}
 	}
 	return ids, perNode
@@ -109,10 +109,10 @@ func (p *pass) collect(ctx context.Context, data resolvedData) ([]string, error)
 	done, worst := 0, running.because(v1alpha1.ReasonRunning, "")
 	for _, node := range current.Nodes {
 		for index := range perNode {
-			if _, found := stored[store.ResultName(p.object, stepID(current, node, index))]; !found {
+			if _, found := stored[store.ResultName(p.object, run.StepID(current.ID, node, index))]; !found {
 				err := p.step(ctx, data, node, index)
 				if o, unfinished := errors.AsType[*outcome](err); unfinished {
-					if o.severity > worst.severity {
+					if o.severity > worst.severity || len(ids) == 1 {
 						worst = o.severity.because(o.reason, "; %s: %s", node, o.message)
 					}
 					break
@@ -132,7 +132,7 @@ func (p *pass) collect(ctx context.Context, data resolvedData) ([]string, error)
 // step advances one collect task. A failure becomes its result, so that one bad node does not block the rest.
 func (p *pass) step(ctx context.Context, data resolvedData, name string, index int) error {
 	task := p.task(run.Collect, p.state.Run, data)
-	task.Request.Task = stepID(p.state.Run, name, index)
+	task.Request.Task = run.StepID(p.state.Run.ID, name, index)
 	giveUp := func(cause string) error {
 		return p.configMaps.SaveResult(ctx, task.Request.Run, task.Request.Task, &run.Result{Part: &run.Part{Node: name, Step: index, Failure: cause}})
 	}

@@ -2,15 +2,17 @@ package training
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/controllers/nodes"
+	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/source"
 	"github.com/joulemap/joulemap/internal/table"
 )
@@ -49,23 +51,15 @@ func (p *pass) resolveData(ctx context.Context) (resolvedData, error) {
 
 // checkCredential lets a Secret be sent to a URL only if its owner has labelled it for that.
 func (p *pass) checkCredential(ctx context.Context) error {
-	spec := p.object.Source().HTTP
-	if spec == nil || spec.SecretName == "" {
+	name := p.object.Source().SecretName()
+	if name == "" {
 		return nil
 	}
-	secret := metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
-	err := p.live.Get(ctx, client.ObjectKey{Namespace: p.object.GetNamespace(), Name: string(spec.SecretName)}, &secret)
-	switch {
-	case apierrors.IsForbidden(err):
-		return p.poll(v1alpha1.ReasonCredentialRefused,
-			"spec.data.http.secretName: the manager may not check Secrets in namespace %s; add it to the chart's credentialNamespaces", p.object.GetNamespace())
-	case client.IgnoreNotFound(err) != nil:
-		return err
-	case secret.Labels[v1alpha1.CredentialLabel] != "true":
-		return p.poll(v1alpha1.ReasonCredentialRefused,
-			"spec.data.http.secretName: there is no Secret %s with the label %s=true", spec.SecretName, v1alpha1.CredentialLabel)
+	_, err := nodes.Credential(ctx, p.live, p.object.GetNamespace(), name)
+	if refusal, ok := errors.AsType[*kinds.Refusal](err); ok {
+		return p.poll(refusal.Reason, "spec.data: %s", refusal.Message)
 	}
-	return nil
+	return err
 }
 
 // poll waits for something that no watch reports.

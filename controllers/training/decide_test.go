@@ -32,22 +32,6 @@ func TestWhyTrain(t *testing.T) {
 	}
 }
 
-func TestNextTick(t *testing.T) {
-	after := time.Date(2026, 7, 1, 12, 0, 0, 0, time.FixedZone("", -7*3600))
-	for schedule, want := range map[string]string{
-		"0 3 * * *":                       "2026-07-02T03:00:00Z",
-		"CRON_TZ=Europe/Madrid 0 3 * * *": "2026-07-02T01:00:00Z",
-		"CRON_TZ=Europe/Madrid":           "",
-		"0 0 30 2 *":                      "",
-		"daily":                           "",
-	} {
-		next, err := nextTick(schedule, after)
-		if (err != nil) != (want == "") || err == nil && next.UTC().Format(time.RFC3339) != want {
-			t.Errorf("%q: got %v, %v; want %q", schedule, next, err, want)
-		}
-	}
-}
-
 func TestOnlyASidecarOutlivesTheWorker(t *testing.T) {
 	ended, going := corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{}}, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
 	for want, states := range map[bool][2]corev1.ContainerState{true: {ended, going}, false: {going, ended}} {

@@ -1,10 +1,12 @@
 package training
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -44,7 +46,7 @@ func (p *pass) execute(ctx context.Context, task jobs.Task) (*run.Result, error)
 		}
 		return nil, f
 	}
-	return nil, p.progress(ctx, job, pod)
+	return nil, p.progress(ctx, task, job, pod)
 }
 
 // observe returns a Job and its newest pod, or nil for either.
@@ -101,6 +103,12 @@ func (p *pass) launch(ctx context.Context, task jobs.Task) error {
 		return err
 	}
 	job := p.Jobs.Job(task)
+	if err := p.awaitTurn(ctx, job); err != nil {
+		return err
+	}
+	if err := p.saveFleet(ctx, task); err != nil {
+		return err
+	}
 	for _, child := range []client.Object{jobs.ServiceAccount(p.object), p.Jobs.RoleBinding(p.object), job} {
 		switch err := client.IgnoreAlreadyExists(p.cached.Create(ctx, child)); {
 		case apierrors.IsInvalid(err):
@@ -123,9 +131,11 @@ func starting(job *batchv1.Job) error {
 const settleTime = 3 * time.Second
 
 // progress describes a Job that has not ended.
-func (p *pass) progress(ctx context.Context, job *batchv1.Job, pod *corev1.Pod) error {
+func (p *pass) progress(ctx context.Context, task jobs.Task, job *batchv1.Job, pod *corev1.Pod) error {
 	if pod != nil && pod.Status.Phase != corev1.PodPending {
-		return running.because(v1alpha1.ReasonRunning, "Job %s is running on %s", job.Name, pod.Spec.NodeName)
+		progress, err := p.latestProgress(ctx, task.Request.Task, job)
+		return cmp.Or(err, error(running.because(v1alpha1.ReasonRunning, "%s",
+			strings.TrimSuffix(fmt.Sprintf("Job %s is running on %s: %.100s", job.Name, pod.Spec.NodeName, progress), ": "))))
 	}
 	if settled := job.CreationTimestamp.Add(settleTime); p.now.Before(settled) {
 		p.wakeAt(settled)

@@ -3,6 +3,7 @@ package training
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -91,13 +92,16 @@ func (p *pass) conclude(errs ...error) (transient error) {
 func (p *pass) readiness(worst *outcome, previous metav1.Condition) metav1.Condition {
 	// Neither a scheduled retrain nor a hiccup of the API server makes the served model a wrong one.
 	routine := worst == nil ||
-		worst.severity == running && p.state.Query == nil && p.state.Run != nil && p.state.Run.Reason == v1alpha1.ReasonScheduled ||
+		worst.severity == running && p.state.Query == nil && p.state.Run != nil && slices.Contains([]string{v1alpha1.ReasonScheduled, v1alpha1.ReasonDrifted}, p.state.Run.Reason) ||
 		worst.reason == v1alpha1.ReasonAPIError && previous.Status == metav1.ConditionTrue && previous.ObservedGeneration == p.object.GetGeneration()
 	switch {
 	case routine && p.state.Model != nil:
 		ready := metav1.Condition{Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonTrained, Message: run.Summary(p.state.Model)}
 		if p.spec.Pin != "" {
 			ready.Reason = v1alpha1.ReasonPinned
+		}
+		if newest := p.newest(); newest != nil && newest.NotPromoted != "" && newest.Digest != p.state.Model.Digest {
+			ready.Message += fmt.Sprintf("; the newer %.19s is kept but not promoted: %s", newest.Digest, newest.NotPromoted)
 		}
 		if published := meta.FindStatusCondition(p.state.Conditions, v1alpha1.ConditionPublished); published != nil && published.Status == metav1.ConditionFalse {
 			ready.Message += "; not published: " + published.Message
@@ -133,8 +137,24 @@ func (p *pass) reportPublishing() {
 	if publisher.Publish() == nil {
 		publisher.SetNodeCounts(nil)
 		p.setCondition(v1alpha1.ConditionPublished, nil)
+		p.setCondition(v1alpha1.ConditionDrifted, nil)
 	} else if report, ok := p.Reports.For(p.object); ok {
 		publisher.SetNodeCounts(&report.Nodes)
 		p.setCondition(v1alpha1.ConditionPublished, &metav1.Condition{Status: report.Status, Reason: report.Reason, Message: report.Message})
+		p.reportDrift(report.Drift)
+	}
+}
+
+func (p *pass) reportDrift(drift kinds.Drift) {
+	switch {
+	case drift.Message == "":
+		p.setCondition(v1alpha1.ConditionDrifted, nil)
+	case drift.Drifted:
+		if !meta.IsStatusConditionTrue(p.state.Conditions, v1alpha1.ConditionDrifted) {
+			p.notify(corev1.EventTypeWarning, v1alpha1.ReasonDrifted, "%s", drift.Message)
+		}
+		p.setCondition(v1alpha1.ConditionDrifted, &metav1.Condition{Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonDrifted, Message: drift.Message})
+	default:
+		p.setCondition(v1alpha1.ConditionDrifted, &metav1.Condition{Status: metav1.ConditionFalse, Reason: v1alpha1.ReasonAccurate, Message: drift.Message})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -30,11 +31,14 @@ type Reconciler struct {
 	Trusted nodes.Trust
 	// Reports tell how publishing goes.
 	Reports *nodes.Reports
+	// Gate is shared by the reconcilers of all kinds.
+	Gate *Gate
 
 	// cached reads from informers and writes to the API server; live reads from the server.
 	cached client.Client
 	live   client.Reader
 	events events.EventRecorder
+	queue  workqueue.TypedInterface[ctrl.Request]
 }
 
 // pass is one reconciliation of one resource.

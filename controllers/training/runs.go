@@ -67,7 +67,7 @@ func (p *pass) attempt(ctx context.Context, current *v1alpha1.Run, advance func(
 func (p *pass) retryAt(current *v1alpha1.Run, f *failed) *metav1.Time {
 	// Nodes, and files on a volume or a server, can be mended without the manager hearing of it.
 	mendable := f.reason == v1alpha1.ReasonInvalidInput && (p.object.Source().ConfigMap == nil || current.Nodes != nil)
-	at, _ := nextTick(p.spec.Training.Schedule, p.now)
+	at, _ := run.NextTick(p.spec.Training.Schedule, p.now)
 	backOff := p.now.Add(retryDelay(current.Retries))
 	if mendable {
 		backOff = p.now.Add(retryDelay(current.Retries + 3))

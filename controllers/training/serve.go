@@ -56,7 +56,7 @@ func (p *pass) stored(digest string) *v1alpha1.StoredModel {
 // choose returns the pinned model or else the newest whole one. It may be nil.
 func (p *pass) choose(ctx context.Context) (*v1alpha1.StoredModel, error) {
 	for {
-		wanted := p.newest()
+		wanted := p.promoted()
 		if p.spec.Pin != "" {
 			wanted = p.stored(p.spec.Pin)
 		}

@@ -24,8 +24,10 @@ func (p *pass) retained(keep int) []string {
 		digests = append(digests, p.spec.Pin) // it may be on the volume all the same
 	}
 	protected := []string{p.spec.Pin}
-	if p.state.Model != nil {
-		protected = append(protected, p.state.Model.Digest)
+	for _, stored := range []*v1alpha1.StoredModel{p.state.Model, p.promoted()} {
+		if stored != nil {
+			protected = append(protected, stored.Digest)
+		}
 	}
 	return store.Retain(digests, keep, protected...)
 }
@@ -38,15 +40,18 @@ func (p *pass) retain() {
 	})
 }
 
-// ownConfigMaps returns the run label of each of the resource's ConfigMaps, by name.
-func (p *pass) ownConfigMaps(ctx context.Context) (map[string]string, error) {
+func (p *pass) configMapsMetadata(ctx context.Context) ([]metav1.PartialObjectMetadata, error) {
 	list := metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMapList"}}
 	err := p.children(ctx, &list)
+	return slices.DeleteFunc(list.Items, func(configMap metav1.PartialObjectMetadata) bool { return !metav1.IsControlledBy(&configMap, p.object) }), err
+}
+
+// ownConfigMaps returns the run label of each of the resource's ConfigMaps, by name.
+func (p *pass) ownConfigMaps(ctx context.Context) (map[string]string, error) {
+	own, err := p.configMapsMetadata(ctx)
 	runs := map[string]string{}
-	for i := range list.Items {
-		if configMap := &list.Items[i]; metav1.IsControlledBy(configMap, p.object) {
-			runs[configMap.Name] = configMap.Labels[v1alpha1.RunLabel]
-		}
+	for _, configMap := range own {
+		runs[configMap.Name] = configMap.Labels[v1alpha1.RunLabel]
 	}
 	return runs, err
 }
@@ -74,9 +79,12 @@ func (p *pass) sweep(ctx context.Context) error {
 			wanted[name] = true
 		}
 	}
+	if served, plan := p.state.Model, p.plan(); served != nil && served.Run != "" && plan != nil && plan.Steps == 1 {
+		open = append(open, served.Run) // joulemap pull --node reads its parts
+	}
 	own, err := p.ownConfigMaps(ctx)
 	for name, runID := range own {
-		if err == nil && !wanted[name] && !slices.Contains(open, runID) {
+		if err == nil && !wanted[name] && (!slices.Contains(open, runID) || store.IsProgress(name)) {
 			err = p.configMaps.Delete(ctx, name)
 		}
 	}

@@ -3,6 +3,7 @@ package training
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -33,7 +34,7 @@ func (p *pass) train(ctx context.Context) error {
 	if newest := p.newest(); newest != nil {
 		since = newest.TrainedAt.Time
 	}
-	due, err := nextTick(p.spec.Training.Schedule, since)
+	due, err := run.NextTick(p.spec.Training.Schedule, since)
 	if err != nil {
 		return stalled.because(v1alpha1.ReasonInvalidSpec, "spec.training.schedule: %v", err)
 	}
@@ -47,6 +48,8 @@ func (p *pass) train(ctx context.Context) error {
 	reason := whyTrain(want, p.newest(), due, p.now)
 	if p.lostNewest {
 		reason = v1alpha1.ReasonModelDamaged
+	} else if reason == "" && p.mendsDrift() {
+		reason = v1alpha1.ReasonDrifted
 	}
 	switch {
 	case reason == "":
@@ -66,6 +69,22 @@ func (p *pass) train(ctx context.Context) error {
 	p.state.Run = p.start(run.Hash(want), reason)
 	p.state.Run.Nodes = nodes
 	return errStarting
+}
+
+// mendsDrift reports whether the served model has drifted, and the resource wants a new one by now.
+func (p *pass) mendsDrift() bool {
+	mending, ok := p.resource.(kinds.SelfMending)
+	if !ok || mending.RetrainsOnDrift() == 0 || p.spec.Pin != "" {
+		return false
+	}
+	if report, _ := p.Reports.For(p.object); !report.Drift.Drifted {
+		return false
+	}
+	due := p.newest().TrainedAt.Add(mending.RetrainsOnDrift())
+	if p.now.Before(due) {
+		p.wakeAt(due)
+	}
+	return !p.now.Before(due)
 }
 
 // checkTrust holds back a spec that reaches beyond an untrusted namespace.
@@ -92,6 +111,17 @@ func (p *pass) newest() *v1alpha1.StoredModel {
 	return &p.state.History[0]
 }
 
+// promoted returns the newest model that was not found worse than the one before, or else the newest.
+func (p *pass) promoted() *v1alpha1.StoredModel {
+	newest := p.newest()
+	for i := range p.state.History {
+		if stored := &p.state.History[i]; newest != nil && stored.Inputs == newest.Inputs && stored.NotPromoted == "" {
+			return stored
+		}
+	}
+	return newest
+}
+
 // fit advances the training run, and records its model once that verifies.
 func (p *pass) fit(ctx context.Context, want goal, data resolvedData) error {
 	current := p.state.Run
@@ -106,13 +136,16 @@ func (p *pass) fit(ctx context.Context, want goal, data resolvedData) error {
 		return err
 	}
 	stored := *result.Model
-	stored.Run, stored.Inputs, stored.RetrainToken = current.ID, want.Inputs, want.Token
+	stored.Run, stored.Inputs, stored.RetrainToken, stored.Image = current.ID, want.Inputs, want.Token, p.Jobs.Images.Worker
 	if newest := p.newest(); want.Token == "" && newest != nil {
 		stored.RetrainToken = newest.RetrainToken // so that putting the annotation back changes nothing
 	}
 	p.state.History = slices.Insert(p.without(stored.Digest), 0, stored)
 	p.state.Run = nil
 	p.notify(corev1.EventTypeNormal, v1alpha1.ReasonTrained, "%s, in %.2f s on %s", run.Summary(&stored), stored.FitSeconds, stored.Node)
+	if stored.NotPromoted != "" {
+		p.notify(corev1.EventTypeWarning, v1alpha1.ReasonNotPromoted, "%.19s is kept but not promoted: %s", stored.Digest, stored.NotPromoted)
+	}
 	p.wakeAt(p.now) // to find the next scheduled time
 	return nil
 }
@@ -127,9 +160,12 @@ func (p *pass) fitTask(ctx context.Context, want goal, data resolvedData) (jobs.
 	if task.Request.Questions, err = p.questions(ctx); err != nil {
 		return task, err
 	}
-	newest := p.newest()
-	if continuer, ok := p.resource.(kinds.Continuer); ok && continuer.Continues() && newest != nil && newest.Inputs == want.Inputs {
-		task.Request.Model = newest
+	parent := p.promoted()
+	if continuer, ok := p.resource.(kinds.Continuer); ok && continuer.Continues() && parent != nil && parent.Inputs == want.Inputs {
+		task.Request.Model = parent
+	}
+	if p.readsFleet() {
+		task.Fleet = fmt.Sprintf("%s/fleet/%d", current.ID, current.Retries)
 	}
 	// The newest stays until its successor has been verified, whatever spec.storage.keep is.
 	task.Request.Protected = p.retained(max(1, int(p.spec.Storage.Keep)-1))

@@ -8,12 +8,14 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/controllers/nodes"
@@ -27,8 +29,8 @@ const (
 	ownerIndex     = "owner"
 )
 
-// IndexChildren lets the reconcilers of all kinds find a resource's children. Call it once.
-func IndexChildren(ctx context.Context, manager ctrl.Manager) error {
+// Prepare lets the reconcilers of all kinds find a resource's children, and the gate see Jobs end. Call it once.
+func Prepare(ctx context.Context, manager ctrl.Manager, gate *Gate) error {
 	for _, child := range []client.Object{&batchv1.Job{}, &corev1.Pod{}, configMapMetadata()} {
 		if err := manager.GetFieldIndexer().IndexField(ctx, child, ownerIndex, func(child client.Object) []string {
 			if owner, ok := child.GetLabels()[v1alpha1.OwnerLabel]; ok {
@@ -39,7 +41,7 @@ func IndexChildren(ctx context.Context, manager ctrl.Manager) error {
 			return err
 		}
 	}
-	return nil
+	return gate.watch(ctx, manager)
 }
 
 func configMapMetadata() *metav1.PartialObjectMetadata {
@@ -57,8 +59,8 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 	empty := r.Kind.New()
 	if err := manager.GetFieldIndexer().IndexField(ctx, empty.Object(), referenceIndex, func(object client.Object) []string {
 		references := []string{string(object.GetUID())}
-		if source := object.(v1alpha1.Object).Source().ConfigMap; source != nil {
-			references = append(references, "configmap/"+string(source.Name))
+		if data := object.(v1alpha1.Object).Source().ConfigMap; data != nil {
+			references = append(references, "configmap/"+string(data.Name))
 		}
 		return references
 	}); err != nil {
@@ -78,7 +80,11 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		Watches(&batchv1.Job{}, handler.EnqueueRequestsFromMapFunc(toOwner)).
 		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(toOwner)).
 		WatchesMetadata(configMapMetadata(), handler.EnqueueRequestsFromMapFunc(toOwnerOrReaders)).
-		WatchesRawSource(r.Reports.Changes(r.Kind.Name))
+		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+			r.queue = queue
+			r.Reports.Notify(r.Kind.Name, queue)
+			return nil
+		}))
 	_, publishes := empty.(kinds.Publisher)
 	if _, answers := empty.(kinds.Answerer); answers && publishes {
 		// A node that joins may be a new question.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -29,12 +30,19 @@ func New(version string) *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	if filepath.Base(os.Args[0]) == "kubectl-joulemap" {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl joulemap"}
+	}
+	root.AddCommand(&cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error {
+		_, err := fmt.Fprintln(command.OutOrStdout(), "joulemap version", version)
+		return err
+	}})
 	const models, fleet = "models", "fleet"
 	root.AddGroup(&cobra.Group{ID: models, Title: "Working with models:"}, &cobra.Group{ID: fleet, Title: "Looking at a cluster:"}, &cobra.Group{ID: ClusterGroup, Title: "Run in the cluster:"})
 	for group, commands := range map[string][]*cobra.Command{
-		models:       {initCommand(), trainCommand(), predictCommand(), generateCommand(), inspectCommand(), recordCommand()},
+		models:       {initCommand(), trainCommand(), predictCommand(), generateCommand(), inspectCommand(), validateCommand(), pullCommand(), retrainCommand(), recordCommand()},
 		fleet:        {topCommand(), savingsCommand()},
-		ClusterGroup: {agentCommand(), extenderCommand(), workerCommand(), loadCommand()},
+		ClusterGroup: {agentCommand(), extenderCommand(), workerCommand(), catCommand(), loadCommand()},
 	} {
 		for _, command := range commands {
 			command.GroupID = group

@@ -17,20 +17,12 @@ func progressBar(out io.Writer) (report func(phase string, done, total int), wip
 		return func(string, int, int) {}, func() {}
 	}
 	const width, clearLine = 30, "\r\x1b[K"
-	report = throttled(100*time.Millisecond, func(phase string, done, total int) {
-		filled := min(width, width*done/max(total, 1))
-		_, _ = fmt.Fprintf(out, "%s[%-*s] %d/%d %.36s", clearLine, width, strings.Repeat("=", filled), done, total, phase)
-	})
-	return report, func() { _, _ = io.WriteString(out, clearLine) }
-}
-
-// throttled passes on the first report, and then at most one in each period.
-func throttled(period time.Duration, report func(phase string, done, total int)) func(string, int, int) {
 	var last time.Time
 	return func(phase string, done, total int) {
-		if time.Since(last) >= period {
+		if time.Since(last) >= 100*time.Millisecond {
 			last = time.Now()
-			report(phase, done, total)
+			filled := min(width, width*done/max(total, 1))
+			_, _ = fmt.Fprintf(out, "%s[%-*s] %d/%d %.36s", clearLine, width, strings.Repeat("=", filled), done, total, phase)
 		}
-	}
+	}, func() { _, _ = io.WriteString(out, clearLine) }
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,9 +19,6 @@ func workerCommand() *cobra.Command {
 		Short: "Do one task of a run; the manager's Jobs call this",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			options.Progress = throttled(5*time.Second, func(phase string, done, total int) {
-				command.PrintErrf("%s: %d/%d\n", phase, done, total)
-			})
 			connection, _, err := new(cluster).connect()
 			if err == nil {
 				err = worker.Run(command.Context(), connection, options)
@@ -43,6 +39,7 @@ func workerCommand() *cobra.Command {
 	flags.StringVar(&options.Storage, "storage", "", "mount point of spec.storage.pvc")
 	flags.StringVar(&options.Model, "model", "", "glob for the file or chunks of the model to read")
 	flags.StringVar(&options.Parts, "parts", "", "glob for the results of per-node work")
+	flags.StringVar(&options.Fleet, "fleet", "", "file with the nodes that series are matched to")
 	flags.StringVar(&options.Scratch, "scratch", "", "empty directory to work in")
 	flags.StringVar(&options.Node, "node", "", "name of this node")
 	flags.StringVar(&terminationLog, "termination-log", "/dev/termination-log", "file to write the cause of a failure to")

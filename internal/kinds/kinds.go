@@ -32,6 +32,8 @@ type Kind struct {
 	Wrap func(object v1alpha1.Object) Resource
 	// Predict answers each row of a stream from a stored model.
 	Predict func(ctx context.Context, file *model.File, rows table.Stream) error
+	// Collected, if set, returns as CSV the table that a model's per-node work gathered.
+	Collected func(file *model.File) ([]byte, error)
 	// Served is set if the manager reads the models, which are then always in ConfigMaps.
 	Served bool
 	// NodeKeys are the labels and annotations that its resources may put on Nodes.
@@ -59,6 +61,8 @@ type Resource interface {
 type Env struct {
 	// Inputs are the files of spec.data. There are none when parts were collected instead.
 	Inputs []table.Input
+	// Origin names the exporters behind data from Prometheus.
+	Origin string
 	// Warnings come from the source of Inputs. The worker adds them to the status.
 	Warnings []string
 	// Parts are the results of a [Collector]'s steps, by node and step. At least one has data.
@@ -81,6 +85,8 @@ type Fitted struct {
 	// Measured are status fields that describe this fit, such as times and node
 	// names, which the model must not hold.
 	Measured json.RawMessage
+	// NotPromoted says why the model should not take the place of [Env.Parent].
+	NotPromoted string
 	// Beside are files to write next to a model on a volume, by their suffix.
 	Beside map[string]func(io.Writer) error
 }
@@ -93,7 +99,8 @@ type Answerer interface {
 	Answer(ctx context.Context, file *model.File, questions json.RawMessage) (json.RawMessage, error)
 }
 
-// Continuer is a resource whose fits go on from the last model with the same inputs.
+// Continuer is a resource whose fits go on from, or are judged against, the last
+// promoted model with the same inputs.
 type Continuer interface {
 	Continues() bool
 }
@@ -117,6 +124,8 @@ type Plan struct {
 	// Selector chooses the nodes, among those that spec.training allows.
 	Selector *metav1.LabelSelector
 	Steps    int
+	// MeteredBy, if set, keeps one node with a meter from each group, as [GroupOf] names them.
+	MeteredBy string
 }
 
 // PodShaper is a resource that adjusts its workers' pods.

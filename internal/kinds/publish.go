@@ -30,6 +30,37 @@ type Marker interface {
 	Mark(subject Subject) (Marks, error)
 }
 
+// Querier is a marker whose features may come from Prometheus, not from the agents.
+type Querier interface {
+	// Query returns nil for the agents.
+	Query() *Query
+}
+
+// Query is what to ask of a Prometheus.
+type Query struct {
+	Server   *v1alpha1.PrometheusServer
+	Features []string
+	Scope    v1alpha1.PowerScope
+}
+
+// Watchdog is a marker that compares its predictions with the nodes' meters.
+type Watchdog interface {
+	// Drift returns the verdict so far. It is not called during Mark.
+	Drift() Drift
+}
+
+// Drift makes up the Drifted condition. Its Message is "" until there is a verdict.
+type Drift struct {
+	Drifted bool
+	Message string
+}
+
+// SelfMending is a resource that may ask for a new model when its own has drifted.
+type SelfMending interface {
+	// RetrainsOnDrift returns the least time between two such runs, or 0 for never.
+	RetrainsOnDrift() time.Duration
+}
+
 // Subject is a node to be marked.
 type Subject struct {
 	Node *corev1.Node

@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -19,6 +20,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -37,6 +39,27 @@ import (
 // Read returns the Joulemap resources among the documents of a manifest.
 // spec.data may be absent, as the command line can name the data instead.
 func Read(ctx context.Context, manifest io.Reader) ([]kinds.Resource, error) {
+	return read(ctx, manifest, func(problem *field.Error) bool {
+		return problem.Type == field.ErrorTypeRequired && problem.Field == "spec.data"
+	})
+}
+
+// Validate is like [Read], but excuses nothing, and checks the schedule as the manager would.
+func Validate(ctx context.Context, manifest io.Reader) ([]kinds.Resource, error) {
+	resources, err := read(ctx, manifest, func(*field.Error) bool { return false })
+	for _, resource := range resources {
+		object := resource.Object()
+		_, schedule := run.NextTick(object.Lifecycle().Training.Schedule, time.Now())
+		if problems := apivalidation.NameIsDNSSubdomain(object.GetName(), false); len(problems) > 0 && object.GetGenerateName() == "" {
+			return nil, fmt.Errorf("%s %s: metadata.name: %s", run.KindOf(object), object.GetName(), problems[0])
+		} else if schedule != nil {
+			return nil, fmt.Errorf("%s %s: spec.training.schedule: %w", run.KindOf(object), object.GetName(), schedule)
+		}
+	}
+	return resources, err
+}
+
+func read(ctx context.Context, manifest io.Reader, excused func(*field.Error) bool) ([]kinds.Resource, error) {
 	var resources []kinds.Resource
 	for documents := utilyaml.NewYAMLReader(bufio.NewReader(table.Text(manifest))); ; {
 		document, err := documents.Read()
@@ -50,13 +73,10 @@ func Read(ctx context.Context, manifest io.Reader) ([]kinds.Resource, error) {
 			return nil, err
 		}
 		var object unstructured.Unstructured
-		if json.Unmarshal(asJSON, &object.Object) != nil {
-			return nil, errors.New("not a Kubernetes manifest")
-		}
-		if object.GroupVersionKind().Group != v1alpha1.GroupVersion.Group {
+		if json.Unmarshal(asJSON, &object.Object) != nil || object.GroupVersionKind().Group != v1alpha1.GroupVersion.Group {
 			continue
 		}
-		resource, err := admit(ctx, &object)
+		resource, err := admit(ctx, &object, excused)
 		if err != nil {
 			return nil, fmt.Errorf("%s %s: %w", object.GetKind(), object.GetName(), err)
 		}
@@ -65,13 +85,16 @@ func Read(ctx context.Context, manifest io.Reader) ([]kinds.Resource, error) {
 }
 
 // admit prunes, defaults and validates, in the API server's order.
-func admit(ctx context.Context, object *unstructured.Unstructured) (kinds.Resource, error) {
+func admit(ctx context.Context, object *unstructured.Unstructured, excused func(*field.Error) bool) (kinds.Resource, error) {
 	if object.GetAPIVersion() != v1alpha1.GroupVersion.String() {
 		return nil, fmt.Errorf("apiVersion must be %s", v1alpha1.GroupVersion)
 	}
 	kind, err := registry.Find(object.GetKind())
 	if err != nil {
 		return nil, err
+	}
+	if object.GetKind() != kind.Name {
+		return nil, fmt.Errorf("kind must be spelled %s", kind.Name)
 	}
 	properties, err := schemaOf(kind)
 	if err != nil {
@@ -96,9 +119,7 @@ func admit(ctx context.Context, object *unstructured.Unstructured) (kinds.Resour
 	if err != nil {
 		return nil, err
 	}
-	problems := slices.DeleteFunc(validation.ValidateCustomResource(nil, content, validator), func(problem *field.Error) bool {
-		return problem.Type == field.ErrorTypeRequired && problem.Field == "spec.data"
-	})
+	problems := slices.DeleteFunc(validation.ValidateCustomResource(nil, content, validator), excused)
 	problems = append(problems, listtype.ValidateListSetsAndMaps(nil, structural, content)...)
 	if len(problems) == 0 {
 		problems, _ = cel.NewValidator(structural, true, celconfig.PerCallLimit).Validate(ctx, nil, structural, content, nil, celconfig.RuntimeCELCostBudget)

@@ -90,6 +90,9 @@ type Step struct {
 	Node  Node `json:"node"`
 }
 
+// StepID names the task of one step.
+func StepID(runID, node string, index int) string { return fmt.Sprintf("%s/%s/%d", runID, node, index) }
+
 // Node is what a worker, which cannot read Nodes, is told of one.
 type Node struct {
 	Name     string                `json:"name"`
@@ -117,6 +120,8 @@ type Result struct {
 	Answers json.RawMessage `json:"answers,omitempty"`
 	// Refusal says what is wrong with the questions. The model stands all the same.
 	Refusal string `json:"refusal,omitempty"`
+	// Fleet is the Nodes that a fit from Prometheus may learn from. The manager writes it.
+	Fleet json.RawMessage `json:"fleet,omitempty"`
 	// Part is the outcome of a collect task.
 	Part *Part `json:"part,omitempty"`
 }

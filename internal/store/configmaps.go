@@ -4,11 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
@@ -58,7 +61,7 @@ func (c ConfigMaps) Save(ctx context.Context, data []byte) (string, error) {
 	}
 	names := ChunkNames(c.Owner, &v1alpha1.StoredModel{Digest: model.Digest(data), Bytes: int64(len(data))})
 	for i, chunk := range slices.Collect(slices.Chunk(data, chunkBytes)) {
-		if err := c.create(ctx, names[i], "", chunk); err != nil {
+		if err := c.create(ctx, c.meta(names[i], ""), chunk); err != nil {
 			return "", fmt.Errorf("storing the model: %w", err)
 		}
 	}
@@ -82,10 +85,28 @@ func (c ConfigMaps) Load(ctx context.Context, stored *v1alpha1.StoredModel) ([]b
 
 // SaveResult records that a task of a run is done.
 func (c ConfigMaps) SaveResult(ctx context.Context, runID, task string, result *run.Result) error {
-	if err := c.create(ctx, ResultName(c.Owner, task), runID, run.JSON(result)); err != nil {
+	if err := c.create(ctx, c.meta(ResultName(c.Owner, task), runID), run.JSON(result)); err != nil {
 		return fmt.Errorf("storing the result: %w", err)
 	}
 	return nil
+}
+
+// ProgressPrefix begins the names of a task's progress reports, which sort by time.
+func ProgressPrefix(owner v1alpha1.Object, task string) string {
+	return run.Child(owner, "progress", task).Name + "-"
+}
+
+var progressName = regexp.MustCompile(`-progress-[0-9a-f]{12}-[0-9]+$`)
+
+// IsProgress reports whether a ConfigMap is a progress report.
+func IsProgress(name string) bool { return progressName.MatchString(name) }
+
+// SaveProgress says how far a task is, where a cache of metadata can see it. A
+// worker can only create, so each report is a new ConfigMap.
+func (c ConfigMaps) SaveProgress(ctx context.Context, runID, task, progress string) error {
+	meta := c.meta(ProgressPrefix(c.Owner, task)+strconv.FormatInt(time.Now().Unix(), 10), runID)
+	meta.Annotations = map[string]string{v1alpha1.ProgressAnnotation: progress}
+	return c.create(ctx, meta, nil)
 }
 
 // Result returns a task's result, or nil if there is none that can be read.
@@ -113,14 +134,18 @@ func (c ConfigMaps) Delete(ctx context.Context, names ...string) error {
 	return nil
 }
 
-// create accepts that the ConfigMap exists: a repeated task writes the same
-// names, and the reader verifies the content.
-func (c ConfigMaps) create(ctx context.Context, name, runID string, data []byte) error {
+func (c ConfigMaps) meta(name, runID string) metav1.ObjectMeta {
 	meta := run.Child(c.Owner, "", "")
 	meta.Name = name
 	if runID != "" {
 		meta.Labels[v1alpha1.RunLabel] = runID
 	}
+	return meta
+}
+
+// create accepts that the ConfigMap exists: a repeated task writes the same
+// names, and the reader verifies the content.
+func (c ConfigMaps) create(ctx context.Context, meta metav1.ObjectMeta, data []byte) error {
 	return client.IgnoreAlreadyExists(c.Writer.Create(ctx,
 		&corev1.ConfigMap{ObjectMeta: meta, Immutable: new(true), BinaryData: map[string][]byte{Key: data}}))
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,8 @@ import (
 
 // maxCategories bounds the distinct texts kept for one column.
 const maxCategories = 1 << 16
+
+var withUnit = regexp.MustCompile(`^[-+]?[0-9][0-9.,]* ?[\pL°][\pL/]{0,5}$`)
 
 // Type is what a column's values mean.
 type Type uint8
@@ -210,6 +213,9 @@ func (c *Column) settle() {
 		c.Categories = append(c.Categories, text)
 	}
 	slices.Sort(c.Categories)
+	if numbers == 0 && !c.Verbatim && len(c.Categories) >= minSeries && !slices.ContainsFunc(c.Categories, func(text string) bool { return !withUnit.MatchString(text) }) {
+		c.warning = fmt.Sprintf("%q holds numbers with a unit and counts as text; export it without the unit: %s", Shorten(c.Name), c.firstText)
+	}
 	// Texts that were packed are no longer gaps.
 	c.packed.gaps -= c.packed.texts
 	c.packed.low, c.packed.high = 0, float64(len(c.Categories)-1)

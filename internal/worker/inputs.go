@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/model"
@@ -16,20 +17,28 @@ import (
 	"github.com/joulemap/joulemap/internal/source"
 	"github.com/joulemap/joulemap/internal/store"
 	"github.com/joulemap/joulemap/internal/table"
+	"github.com/joulemap/joulemap/internal/telemetry"
 )
 
 // env gathers what is mounted.
 func (t *task) env(ctx context.Context) (env kinds.Env, err error) {
-	env = kinds.Env{Host: t.request.Hosts[run.Hash(t.Node)], Scratch: t.Scratch, Progress: t.Progress}
+	env = kinds.Env{Host: t.request.Hosts[run.Hash(t.Node)], Scratch: t.Scratch, Progress: func(phase string, done, total int) {
+		t.progress.Store(new(fmt.Sprintf("%s, %d%%", phase, 100*done/max(total, 1))))
+	}}
 	if t.request.Model != nil {
 		if env.Parent, _, err = t.model(); err != nil {
 			return env, err
 		}
 	}
-	if t.Parts != "" {
+	switch data := t.resource.Object().Source(); {
+	case t.Parts != "":
 		env.Parts, err = t.parts()
-	} else {
-		env.Inputs, err = t.inputs(ctx)
+	case data.ConfigMap != nil:
+		env.Inputs, err = source.ConfigMap(t.Data, t.request.DataKey, t.request.DataSHA256)
+	case data.PVC != nil:
+		env.Inputs, err = t.volume(data.PVC.Path)
+	default:
+		err = t.download(ctx, &env)
 	}
 	return env, err
 }
@@ -43,27 +52,62 @@ func (t *task) model() (*model.File, []byte, error) {
 	return file, data, err
 }
 
-func (t *task) inputs(ctx context.Context) ([]table.Input, error) {
-	switch data := t.resource.Object().Source(); {
-	case data.ConfigMap != nil:
-		return source.ConfigMap(t.Data, t.request.DataKey, t.request.DataSHA256)
-	case data.PVC != nil:
-		root, err := os.OpenRoot(t.Data) // open until the process ends
-		if err != nil {
-			return nil, err
-		}
-		return source.Volume(root, data.PVC.Path)
-	case data.HTTP != nil:
-		var credentials source.Credentials
-		if t.Credentials != "" {
-			var err error
-			if credentials, err = source.ReadCredentials(os.DirFS(t.Credentials)); err != nil {
-				return nil, err
-			}
-		}
-		return source.HTTP(ctx, data.HTTP, credentials)
+func (t *task) volume(pattern string) ([]table.Input, error) {
+	root, err := os.OpenRoot(t.Data) // open until the process ends
+	if err != nil {
+		return nil, err
 	}
-	return nil, nil // the kind makes its own data
+	return source.Volume(root, pattern)
+}
+
+func (t *task) download(ctx context.Context, env *kinds.Env) (err error) {
+	var credentials source.Credentials
+	if t.Credentials != "" {
+		if credentials, err = source.ReadCredentials(os.DirFS(t.Credentials)); err != nil {
+			return err
+		}
+	}
+	var fleet []telemetry.Node
+	if t.Fleet != "" {
+		result, err := readResult(t.Fleet)
+		if err != nil {
+			return err
+		}
+		if err := json.Unmarshal(result.Fleet, &fleet); err != nil {
+			return fmt.Errorf("reading the list of nodes: %w", err)
+		}
+	}
+	return Download(ctx, t.resource, credentials, fleet, env)
+}
+
+// Download gives env the data of a resource that reads from a URL. It does nothing
+// for one that makes its own data. Without a fleet, each instance is a node.
+func Download(ctx context.Context, resource kinds.Resource, credentials source.Credentials, fleet []telemetry.Node, env *kinds.Env) (err error) {
+	data := resource.Object().Source()
+	if data.HTTP != nil {
+		env.Inputs, err = source.HTTP(ctx, data.HTTP, credentials)
+	}
+	historian, ok := resource.(kinds.Historian)
+	if data.Prometheus == nil || !ok {
+		return err
+	}
+	request := historian.History()
+	if request.End, request.Nodes = time.Now(), fleet; fleet != nil {
+		request.GroupColumn = cmp.Or(request.GroupColumn, kinds.HardwareColumn)
+	}
+	history, err := source.ReadHistory(ctx, data.Prometheus, credentials, request)
+	if err == nil {
+		env.Inputs, env.Warnings, env.Origin = history.Inputs, history.Warnings, history.Source
+	}
+	return err
+}
+
+func readResult(name string) (result run.Result, err error) {
+	data, err := os.ReadFile(name)
+	if err == nil {
+		err = json.Unmarshal(data, &result)
+	}
+	return result, err
 }
 
 // parts reads the results of the collect tasks, and fails if none has data.
@@ -74,12 +118,8 @@ func (t *task) parts() ([]run.Part, error) {
 	}
 	var parts []run.Part
 	for _, name := range names {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		var result run.Result
-		if json.Unmarshal(data, &result) != nil || result.Part == nil {
+		result, err := readResult(name)
+		if err != nil || result.Part == nil {
 			return nil, fmt.Errorf("%s is not the result of per-node work", filepath.Base(name))
 		}
 		parts = append(parts, *result.Part)

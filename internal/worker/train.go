@@ -43,7 +43,7 @@ func Train(ctx context.Context, resource kinds.Resource, env kinds.Env, question
 	if result.Measured, err = withWarnings(fitted, env.Warnings); err != nil {
 		return nil, err
 	}
-	result.Model.TrainedAt = trainedAt
+	result.Model.TrainedAt, result.Model.NotPromoted = trainedAt, fitted.NotPromoted
 	result.Model.FitSeconds = math.Round(fitted.Took.Seconds()*1e6) / 1e6
 	return &Trained{Fitted: fitted, Data: data, Result: result}, nil
 }

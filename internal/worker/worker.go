@@ -6,8 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
+	"sync"
+	"sync/atomic"
+	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
@@ -27,10 +32,11 @@ type Options struct {
 	Data, Credentials, Storage string
 	// Model and Parts are globs for the request's model and the collected parts.
 	Model, Parts string
-	Scratch      string
+	// Fleet is the file with the Nodes that series from Prometheus are matched to.
+	Fleet   string
+	Scratch string
 	// Node is where this runs.
-	Node     string
-	Progress func(phase string, done, total int)
+	Node string
 }
 
 // invalidError marks a failure that another try with the same input would repeat.
@@ -57,12 +63,16 @@ func ExitCode(err error) int {
 	return 1
 }
 
+const reportInterval = 5 * time.Second
+
 type task struct {
 	Options
 	request    run.Request
 	kind       kinds.Kind
 	resource   kinds.Resource
 	configMaps store.ConfigMaps
+	// progress is the latest report of the kind.
+	progress atomic.Pointer[string]
 }
 
 // Run does the task, and writes its result last.
@@ -86,11 +96,33 @@ func Run(ctx context.Context, writer client.Writer, options Options) error {
 	if !known {
 		return fmt.Errorf("unknown stage %q", t.request.Stage)
 	}
+	stopReporting := t.report(ctx)
 	result, err := stage(ctx)
+	stopReporting()
 	if err != nil {
 		return err
 	}
 	return t.configMaps.SaveResult(ctx, t.request.Run, t.request.Task, result)
+}
+
+// report passes the kind's progress to the log and the manager every few seconds, until it is stopped.
+func (t *task) report(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var reporting sync.WaitGroup
+	reporting.Go(func() {
+		var last string
+		wait.UntilWithContext(ctx, func(ctx context.Context) {
+			if progress := t.progress.Load(); progress != nil && *progress != last {
+				last = *progress
+				slog.Info(last)
+				_ = t.configMaps.SaveProgress(ctx, t.request.Run, t.request.Task, last) // the work matters more
+			}
+		}, reportInterval)
+	})
+	return func() {
+		cancel()
+		reporting.Wait()
+	}
 }
 
 func (t *task) collect(ctx context.Context) (*run.Result, error) {

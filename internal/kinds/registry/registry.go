@@ -9,13 +9,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/joulemap/joulemap/internal/kinds"
+	"github.com/joulemap/joulemap/internal/kinds/edge"
 	"github.com/joulemap/joulemap/internal/kinds/energy"
+	"github.com/joulemap/joulemap/internal/kinds/vmperf"
+	"github.com/joulemap/joulemap/internal/kinds/workload"
 )
 
 // All holds every kind.
-var All = []kinds.Kind{
-	energy.Kind,
-}
+var All = []kinds.Kind{energy.Kind, workload.Kind, vmperf.Kind, edge.Kind}
 
 // Find returns the kind with this name, in any letter case, singular or plural.
 func Find(name string) (kinds.Kind, error) {

@@ -1,0 +1,78 @@
+package training
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/controllers/jobs"
+	"github.com/joulemap/joulemap/controllers/nodes"
+	"github.com/joulemap/joulemap/internal/kinds"
+	"github.com/joulemap/joulemap/internal/run"
+	"github.com/joulemap/joulemap/internal/telemetry"
+)
+
+// readsFleet reports whether the fit matches series from Prometheus to Nodes. A tenant's is not told of them.
+func (p *pass) readsFleet() bool {
+	_, historian := p.resource.(kinds.Historian)
+	return historian && p.object.Source().Prometheus != nil && p.Trusted.Check(p.object, "list Nodes") == nil
+}
+
+// saveFleet stores the list of Nodes where a task's Job mounts it. It is too long for the request.
+func (p *pass) saveFleet(ctx context.Context, task jobs.Task) error {
+	if task.Fleet == "" {
+		return nil
+	}
+	all, err := nodes.All(ctx, p.cached)
+	if err != nil {
+		return err
+	}
+	groupBy := cmp.Or(p.resource.(kinds.Historian).History().GroupColumn, kinds.HardwareColumn)
+	return p.configMaps.SaveResult(ctx, task.Request.Run, task.Fleet, &run.Result{Fleet: run.JSON(nodes.Identities(all, groupBy))})
+}
+
+// firstMetered returns the first ready node of each group whose agent has a meter.
+func (p *pass) firstMetered(ctx context.Context, candidates []*corev1.Node, groupBy string) ([]*corev1.Node, error) {
+	agents, err := nodes.Agents(ctx, p.cached, p.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		group   errgroup.Group
+		mutex   sync.Mutex
+		metered = map[*corev1.Node]bool{}
+		cause   = nodes.ErrNoAgent
+	)
+	group.SetLimit(64)
+	for _, node := range candidates {
+		if agent := agents[node.Name]; agent != "" && nodes.Ready(node) {
+			group.Go(func() error {
+				_, err := telemetry.ReadEnergy(ctx, nodes.AgentClient, agent)
+				mutex.Lock()
+				defer mutex.Unlock()
+				if metered[node] = err == nil; errors.Is(err, telemetry.ErrNoMeter) && node == candidates[0] {
+					cause = err
+				}
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // a node whose agent does not answer is passed over
+	first, seen := candidates[0].Name, map[string]bool{"": true}
+	chosen := slices.DeleteFunc(slices.Clone(candidates), func(node *corev1.Node) bool {
+		name := kinds.GroupOf(node, groupBy)
+		skip := !metered[node] || seen[name]
+		seen[name] = seen[name] || !skip
+		return skip
+	})
+	if len(chosen) == 0 {
+		return nil, p.poll(v1alpha1.ReasonNoMeter, "none of the %d selected nodes has a meter and a group; %s: %v", len(candidates), first, cause)
+	}
+	return chosen, nil
+}

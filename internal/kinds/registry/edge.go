@@ -1,5 +1,0 @@
-package registry
-
-import "github.com/joulemap/joulemap/internal/kinds/edge"
-
-func init() { All = append(All, edge.Kind) }

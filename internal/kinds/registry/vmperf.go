@@ -1,5 +1,0 @@
-package registry
-
-import "github.com/joulemap/joulemap/internal/kinds/vmperf"
-
-func init() { All = append(All, vmperf.Kind) }

@@ -1,5 +1,0 @@
-package registry
-
-import "github.com/joulemap/joulemap/internal/kinds/workload"
-
-func init() { All = append(All, workload.Kind) }
