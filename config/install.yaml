@@ -841,6 +841,9 @@ spec:
                       description: fitSeconds is the time from parsed data to the
                         finished model, with the validation that shapes it.
                       type: number
+                    image:
+                      description: image is the worker image that trained it.
+                      type: string
                     inputs:
                       description: inputs is the hash of the fields and ConfigMap
                         content that it was fitted from.
@@ -851,6 +854,10 @@ spec:
                       type: string
                     node:
                       description: node is where the fit ran.
+                      type: string
+                    notPromoted:
+                      description: notPromoted says why it is kept but not served.
+                        spec.pin serves it all the same.
                       type: string
                     retrainToken:
                       description: retrainToken is the value of the joulemap.dev/retrain
@@ -894,6 +901,9 @@ spec:
                     description: fitSeconds is the time from parsed data to the finished
                       model, with the validation that shapes it.
                     type: number
+                  image:
+                    description: image is the worker image that trained it.
+                    type: string
                   inputs:
                     description: inputs is the hash of the fields and ConfigMap content
                       that it was fitted from.
@@ -904,6 +914,10 @@ spec:
                     type: string
                   node:
                     description: node is where the fit ran.
+                    type: string
+                  notPromoted:
+                    description: notPromoted says why it is kept but not served. spec.pin
+                      serves it all the same.
                     type: string
                   retrainToken:
                     description: retrainToken is the value of the joulemap.dev/retrain
@@ -2292,6 +2306,9 @@ spec:
                       description: fitSeconds is the time from parsed data to the
                         finished model, with the validation that shapes it.
                       type: number
+                    image:
+                      description: image is the worker image that trained it.
+                      type: string
                     inputs:
                       description: inputs is the hash of the fields and ConfigMap
                         content that it was fitted from.
@@ -2302,6 +2319,10 @@ spec:
                       type: string
                     node:
                       description: node is where the fit ran.
+                      type: string
+                    notPromoted:
+                      description: notPromoted says why it is kept but not served.
+                        spec.pin serves it all the same.
                       type: string
                     retrainToken:
                       description: retrainToken is the value of the joulemap.dev/retrain
@@ -2341,6 +2362,9 @@ spec:
                     description: fitSeconds is the time from parsed data to the finished
                       model, with the validation that shapes it.
                     type: number
+                  image:
+                    description: image is the worker image that trained it.
+                    type: string
                   inputs:
                     description: inputs is the hash of the fields and ConfigMap content
                       that it was fitted from.
@@ -2351,6 +2375,10 @@ spec:
                     type: string
                   node:
                     description: node is where the fit ran.
+                    type: string
+                  notPromoted:
+                    description: notPromoted says why it is kept but not served. spec.pin
+                      serves it all the same.
                     type: string
                   retrainToken:
                     description: retrainToken is the value of the joulemap.dev/retrain
@@ -3595,6 +3623,9 @@ spec:
                       description: fitSeconds is the time from parsed data to the
                         finished model, with the validation that shapes it.
                       type: number
+                    image:
+                      description: image is the worker image that trained it.
+                      type: string
                     inputs:
                       description: inputs is the hash of the fields and ConfigMap
                         content that it was fitted from.
@@ -3605,6 +3636,10 @@ spec:
                       type: string
                     node:
                       description: node is where the fit ran.
+                      type: string
+                    notPromoted:
+                      description: notPromoted says why it is kept but not served.
+                        spec.pin serves it all the same.
                       type: string
                     retrainToken:
                       description: retrainToken is the value of the joulemap.dev/retrain
@@ -3668,6 +3703,9 @@ spec:
                     description: fitSeconds is the time from parsed data to the finished
                       model, with the validation that shapes it.
                     type: number
+                  image:
+                    description: image is the worker image that trained it.
+                    type: string
                   inputs:
                     description: inputs is the hash of the fields and ConfigMap content
                       that it was fitted from.
@@ -3678,6 +3716,10 @@ spec:
                     type: string
                   node:
                     description: node is where the fit ran.
+                    type: string
+                  notPromoted:
+                    description: notPromoted says why it is kept but not served. spec.pin
+                      serves it all the same.
                     type: string
                   retrainToken:
                     description: retrainToken is the value of the joulemap.dev/retrain
@@ -4853,6 +4895,9 @@ spec:
                       description: fitSeconds is the time from parsed data to the
                         finished model, with the validation that shapes it.
                       type: number
+                    image:
+                      description: image is the worker image that trained it.
+                      type: string
                     inputs:
                       description: inputs is the hash of the fields and ConfigMap
                         content that it was fitted from.
@@ -4863,6 +4908,10 @@ spec:
                       type: string
                     node:
                       description: node is where the fit ran.
+                      type: string
+                    notPromoted:
+                      description: notPromoted says why it is kept but not served.
+                        spec.pin serves it all the same.
                       type: string
                     retrainToken:
                       description: retrainToken is the value of the joulemap.dev/retrain
@@ -4898,6 +4947,9 @@ spec:
                     description: fitSeconds is the time from parsed data to the finished
                       model, with the validation that shapes it.
                     type: number
+                  image:
+                    description: image is the worker image that trained it.
+                    type: string
                   inputs:
                     description: inputs is the hash of the fields and ConfigMap content
                       that it was fitted from.
@@ -4908,6 +4960,10 @@ spec:
                     type: string
                   node:
                     description: node is where the fit ran.
+                    type: string
+                  notPromoted:
+                    description: notPromoted says why it is kept but not served. spec.pin
+                      serves it all the same.
                     type: string
                   retrainToken:
                     description: retrainToken is the value of the joulemap.dev/retrain

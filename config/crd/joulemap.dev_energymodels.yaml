@@ -1111,6 +1111,9 @@ spec:
                       description: fitSeconds is the time from parsed data to the
                         finished model, with the validation that shapes it.
                       type: number
+                    image:
+                      description: image is the worker image that trained it.
+                      type: string
                     inputs:
                       description: inputs is the hash of the fields and ConfigMap
                         content that it was fitted from.
@@ -1121,6 +1124,10 @@ spec:
                       type: string
                     node:
                       description: node is where the fit ran.
+                      type: string
+                    notPromoted:
+                      description: notPromoted says why it is kept but not served.
+                        spec.pin serves it all the same.
                       type: string
                     retrainToken:
                       description: retrainToken is the value of the joulemap.dev/retrain
@@ -1160,6 +1167,9 @@ spec:
                     description: fitSeconds is the time from parsed data to the finished
                       model, with the validation that shapes it.
                     type: number
+                  image:
+                    description: image is the worker image that trained it.
+                    type: string
                   inputs:
                     description: inputs is the hash of the fields and ConfigMap content
                       that it was fitted from.
@@ -1170,6 +1180,10 @@ spec:
                     type: string
                   node:
                     description: node is where the fit ran.
+                    type: string
+                  notPromoted:
+                    description: notPromoted says why it is kept but not served. spec.pin
+                      serves it all the same.
                     type: string
                   retrainToken:
                     description: retrainToken is the value of the joulemap.dev/retrain

@@ -832,6 +832,9 @@ spec:
                       description: fitSeconds is the time from parsed data to the
                         finished model, with the validation that shapes it.
                       type: number
+                    image:
+                      description: image is the worker image that trained it.
+                      type: string
                     inputs:
                       description: inputs is the hash of the fields and ConfigMap
                         content that it was fitted from.
@@ -842,6 +845,10 @@ spec:
                       type: string
                     node:
                       description: node is where the fit ran.
+                      type: string
+                    notPromoted:
+                      description: notPromoted says why it is kept but not served.
+                        spec.pin serves it all the same.
                       type: string
                     retrainToken:
                       description: retrainToken is the value of the joulemap.dev/retrain
@@ -877,6 +884,9 @@ spec:
                     description: fitSeconds is the time from parsed data to the finished
                       model, with the validation that shapes it.
                     type: number
+                  image:
+                    description: image is the worker image that trained it.
+                    type: string
                   inputs:
                     description: inputs is the hash of the fields and ConfigMap content
                       that it was fitted from.
@@ -887,6 +897,10 @@ spec:
                     type: string
                   node:
                     description: node is where the fit ran.
+                    type: string
+                  notPromoted:
+                    description: notPromoted says why it is kept but not served. spec.pin
+                      serves it all the same.
                     type: string
                   retrainToken:
                     description: retrainToken is the value of the joulemap.dev/retrain

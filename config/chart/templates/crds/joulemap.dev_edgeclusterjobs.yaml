@@ -795,6 +795,9 @@ spec:
                       description: fitSeconds is the time from parsed data to the
                         finished model, with the validation that shapes it.
                       type: number
+                    image:
+                      description: image is the worker image that trained it.
+                      type: string
                     inputs:
                       description: inputs is the hash of the fields and ConfigMap
                         content that it was fitted from.
@@ -805,6 +808,10 @@ spec:
                       type: string
                     node:
                       description: node is where the fit ran.
+                      type: string
+                    notPromoted:
+                      description: notPromoted says why it is kept but not served.
+                        spec.pin serves it all the same.
                       type: string
                     retrainToken:
                       description: retrainToken is the value of the joulemap.dev/retrain
@@ -848,6 +855,9 @@ spec:
                     description: fitSeconds is the time from parsed data to the finished
                       model, with the validation that shapes it.
                     type: number
+                  image:
+                    description: image is the worker image that trained it.
+                    type: string
                   inputs:
                     description: inputs is the hash of the fields and ConfigMap content
                       that it was fitted from.
@@ -858,6 +868,10 @@ spec:
                     type: string
                   node:
                     description: node is where the fit ran.
+                    type: string
+                  notPromoted:
+                    description: notPromoted says why it is kept but not served. spec.pin
+                      serves it all the same.
                     type: string
                   retrainToken:
                     description: retrainToken is the value of the joulemap.dev/retrain
