@@ -60,7 +60,8 @@ func TestLevelsFollowTheLoad(t *testing.T) {
 	time.Sleep(4 * time.Second)
 	cluster.AwaitReady(t, m)
 	harness.Must(t, errors.Join(
-		equal("the Node's version under a steady load", cluster.AwaitNode(t, "follows-1", anyNode).ResourceVersion, marked.ResourceVersion),
+		equal("the time of the last write, under a steady load,",
+			cluster.AwaitNode(t, "follows-1", anyNode).Annotations[v1alpha1.UpdatedAnnotation], marked.Annotations[v1alpha1.UpdatedAnnotation]),
 		equal("the resource's version", m.ResourceVersion, version)))
 
 	cluster.Kubectl(t, "label", "--overwrite", "node", "follows-1", v1alpha1.EnergyLevelKey+"=2")
