@@ -62,7 +62,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, help="a joulemap that is already built")
     parser.add_argument("--window", type=float, default=10, help="seconds between scrapes")
-    parser.add_argument("--scrapes", type=int, default=8)
+    parser.add_argument("--scrapes", type=int, default=13, help="by default enough for the garbage collection that Go forces every two minutes")
     options = parser.parse_args()
     with ExitStack() as stack:
         work = Path(stack.enter_context(tempfile.TemporaryDirectory()))
