@@ -30,7 +30,7 @@ func (f *fleet) measured(warnings []string) v1alpha1.EdgeFindings {
 		warnings = append(warnings, fmt.Sprintf("status.nodes lists %d of %d nodes", maxListedNodes, len(all)))
 	}
 	dropped, notes := f.notes()
-	findings.Nodes, findings.DroppedRows, findings.Warnings = all[:min(len(all), maxListedNodes)], dropped, append(warnings, notes...)
+	findings.Nodes, findings.DroppedRows, findings.Warnings = all[:min(len(all), maxListedNodes)], dropped, slices.Concat(warnings, notes)
 	return findings
 }
 
