@@ -590,6 +590,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
+            required:
+            - data
             type: object
             x-kubernetes-validations:
             - message: set features or ignore, not both
