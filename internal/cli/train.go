@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -141,23 +140,13 @@ func (o *trainOptions) env(command *cobra.Command, resource kinds.Resource) (env
 	}) {
 		return env, fmt.Errorf("--model %s would overwrite an input", o.model)
 	}
-	historian, _ := resource.(kinds.Historian)
 	switch data := resource.Object().Source(); {
 	case len(o.data) > 0:
 		env.Inputs = source.Files(o.data, command.InOrStdin())
-	case data.HTTP != nil && data.HTTP.SecretName == "":
-		env.Inputs, err = source.HTTP(command.Context(), data.HTTP, source.Credentials{})
-	case data.Prometheus != nil && data.Prometheus.SecretName == "" && historian != nil:
-		request := historian.History()
-		request.End = time.Now()
-		history, err := source.ReadHistory(command.Context(), data.Prometheus, source.Credentials{}, request)
-		if err != nil {
-			return env, err
+	case data.HTTP != nil && data.HTTP.SecretName == "", data.Prometheus != nil && data.Prometheus.SecretName == "":
+		if err = worker.Download(command.Context(), resource, source.Credentials{}, nil, &env); env.Origin != "" {
+			command.PrintErrln("power from", env.Origin)
 		}
-		if history.Source != "" {
-			command.PrintErrf("%s power from %s\n", history.Scope, history.Source)
-		}
-		env.Inputs, env.Warnings = history.Inputs, history.Warnings
 	default:
 		err = errors.New("name the training file with --data: without a cluster, only a public spec.data.http or spec.data.prometheus can be read")
 	}

@@ -31,18 +31,15 @@ type Credentials struct {
 
 // ReadCredentials reads a mounted Secret.
 func ReadCredentials(secret fs.FS) (Credentials, error) {
-	var c Credentials
-	for key, value := range map[string]*string{"token": &c.Token, "username": &c.Username, "password": &c.Password, "ca.crt": &c.CA} {
+	keys := map[string][]byte{}
+	for _, key := range []string{"token", "username", "password", "ca.crt"} {
 		data, err := fs.ReadFile(secret, key)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return c, err
+			return Credentials{}, err
 		}
-		*value = strings.TrimRight(string(data), "\r\n")
+		keys[key] = data
 	}
-	if c == (Credentials{}) {
-		return c, errors.New("the Secret of secretName has none of the keys token, username, password and ca.crt")
-	}
-	return c, nil
+	return NewCredentials(keys)
 }
 
 func (c Credentials) header() http.Header {

@@ -66,7 +66,7 @@ func TestAModelFromPrometheusScoresAsOneFromCSV(t *testing.T) {
 			server, plain := s.backfill(t, rows)
 			fromCSV, _ := train(t, "{}", "--data", write(t, "rows.csv", plain))
 			fromPrometheus, said := train(t, fmt.Sprintf("{data: {prometheus: {url: %q, range: %dm, step: 10s}}}", server.URL, len(rows)/6+10))
-			mentions(t, said, "Wall power from IPMI")
+			mentions(t, said, "power from IPMI")
 			t.Logf("%d rows: accuracy %.4f from CSV, %.4f from Prometheus", len(rows), *fromCSV.Accuracy, *fromPrometheus.Accuracy)
 			near(t, "rows", float64(fromPrometheus.Model.Rows), float64(fromCSV.Model.Rows), 0)
 			near(t, "accuracy", *fromPrometheus.Accuracy, *fromCSV.Accuracy, 0.02)
