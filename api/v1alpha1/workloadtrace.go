@@ -53,6 +53,7 @@ func (w *WorkloadTrace) State() *LifecycleStatus { return &w.Status.LifecycleSta
 type WorkloadTraceSpec struct {
 	// data holds the traces, one in each file, or one for each node and disk that Prometheus knows.
 	// +kubebuilder:validation:XValidation:rule="[has(self.configMap), has(self.pvc), has(self.http), has(self.prometheus)].exists_one(set, set)",message="set exactly one of configMap, pvc, http and prometheus"
+	// +required
 	Data Data `json:"data,omitzero"`
 
 	WorkloadFit   `json:",inline"`
