@@ -4718,6 +4718,8 @@ spec:
                 maximum: 1000000
                 minimum: 10
                 type: integer
+            required:
+            - data
             type: object
           status:
             default:

@@ -653,6 +653,8 @@ spec:
                 maximum: 1000000
                 minimum: 10
                 type: integer
+            required:
+            - data
             type: object
           status:
             default:
