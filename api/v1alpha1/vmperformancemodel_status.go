@@ -114,6 +114,11 @@ type PerformanceAnswers struct {
 	// +listType=atomic
 	// +optional
 	NodeShapes []NodeShape `json:"nodeShapes,omitempty"`
+
+	// blankShapes are the IDs of the shapes that give none of the model's features, and so have no prediction.
+	// +listType=atomic
+	// +optional
+	BlankShapes []string `json:"blankShapes,omitempty"`
 }
 
 // PerformancePrediction is the predicted target for one machine.

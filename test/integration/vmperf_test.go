@@ -74,6 +74,10 @@ func TestABenchmarkGridRunsOnEachSelectedNode(t *testing.T) {
 		equal("the rows", m.Status.Model.Rows, 8),
 		equal("the target", awaitPerformance(t, "grid-2").Target, "score")))
 
+	pulled, err := cluster.Joulemap(t, "pull", "vmperformancemodel/grid", "-n", harness.Trusted, "--table", "--to", "-")
+	harness.Must(t, err)
+	mention(t, pulled, "node,repeat,instance_type,", ",cpu_mops_s,memory_mb_s,disk_mb_s,score\n", "\ngrid-2,2,two,")
+
 	// The neighbours end with their benchmark.
 	harness.Eventually(t, func() error {
 		return equal("unfinished Jobs", slices.ContainsFunc(cluster.Jobs(t, m), func(job batchv1.Job) bool { return job.Status.Succeeded == 0 }), false)

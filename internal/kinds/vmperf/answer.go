@@ -60,7 +60,9 @@ func (resource) Answer(ctx context.Context, file *model.File, asked json.RawMess
 	for _, s := range q.Shapes {
 		if prediction, err := b.answerShape(ctx, s, q.Constants); err != nil {
 			first = cmp.Or(first, fmt.Errorf("spec.publish: %w", err))
-		} else if prediction != nil {
+		} else if prediction == nil {
+			answers.BlankShapes = append(answers.BlankShapes, run.Hash(s))
+		} else {
 			answers.NodeShapes = append(answers.NodeShapes, v1alpha1.NodeShape{ID: run.Hash(s), PerformancePrediction: *prediction})
 		}
 	}

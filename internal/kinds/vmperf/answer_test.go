@@ -139,12 +139,20 @@ func TestANodeWithoutAPredictionGetsAReason(t *testing.T) {
 	for cpus := range 251 {
 		many = append(many, node("a", 1+cpus, "amd64", nil))
 	}
-	for feature, want := range map[string]string{"a": v1alpha1.ReasonMissingFeatures, "cpus": v1alpha1.ReasonInvalidSpec} {
-		m, err := train(t, spec, feature+",b\n1,2\n2,3\n3,4\n").ask(t, spec, many...)
+	for _, c := range []struct {
+		feature       string
+		asked, marked int
+		want          string
+	}{
+		{"a", 1, 0, v1alpha1.ReasonMissingFeatures},
+		{"cpus", 1, 1, v1alpha1.ReasonNoModel},
+		{"cpus", 251, 250, v1alpha1.ReasonInvalidSpec},
+	} {
+		m, err := train(t, spec, c.feature+",b\n1,2\n2,3\n3,4\n").ask(t, spec, many[:c.asked]...)
 		must(t, err)
-		_, err = m.mark(t, many[250])
-		if refusal, ok := errors.AsType[*kinds.Refusal](err); !ok || refusal.Reason != want {
-			t.Errorf("with the feature %s: got %v, want %s", feature, err, want)
+		_, err = m.mark(t, many[c.marked])
+		if refusal, ok := errors.AsType[*kinds.Refusal](err); !ok || refusal.Reason != c.want {
+			t.Errorf("%+v: got %v", c, err)
 		}
 	}
 }

@@ -75,16 +75,17 @@ func (r resource) Marker(*model.File) (kinds.Marker, error) {
 func (marker) Interval() time.Duration { return 0 }
 
 func (m marker) Mark(subject kinds.Subject) (kinds.Marks, error) {
-	value, found := m.values[run.Hash(m.shape(subject.Node))]
+	id := run.Hash(m.shape(subject.Node))
+	value, found := m.values[id]
 	switch {
 	case found:
 		performance := v1alpha1.Performance{Value: value, Target: m.Status.Target, Better: string(m.Spec.Better)}
 		return kinds.Marks{Annotations: map[string]string{v1alpha1.PerformanceAnnotation: string(run.JSON(performance))}}, nil
-	case len(m.values) == maxShapes:
+	case slices.Contains(m.Status.BlankShapes, id):
+		return kinds.Marks{}, kinds.Refuse(v1alpha1.ReasonMissingFeatures, "it gives none of the model's features: name its labels in spec.publish.labels")
+	case len(m.values)+len(m.Status.BlankShapes) == maxShapes:
 		return kinds.Marks{}, kinds.Refuse(v1alpha1.ReasonInvalidSpec,
 			"the selected nodes are of more than %d shapes: narrow spec.publish.selector, or label like nodes with %s", maxShapes, corev1.LabelInstanceTypeStable)
-	case m.Status.Query != nil || m.Status.Run != nil:
-		return kinds.Marks{}, kinds.Refuse(v1alpha1.ReasonNoModel, "there is no prediction for a node of its shape yet")
 	}
-	return kinds.Marks{}, kinds.Refuse(v1alpha1.ReasonMissingFeatures, "it gives none of the model's features: name its labels in spec.publish.labels")
+	return kinds.Marks{}, kinds.Refuse(v1alpha1.ReasonNoModel, "there is no prediction for a node of its shape yet")
 }
