@@ -59,6 +59,7 @@ func (m *VMPerformanceModel) State() *LifecycleStatus { return &m.Status.Lifecyc
 // +kubebuilder:validation:XValidation:rule="!has(self.features) || !has(self.ignore)",message="set features or ignore, not both"
 type VMPerformanceModelSpec struct {
 	// data is a table with one row for each measurement of a machine, or a benchmark that collects one.
+	// +required
 	Data PerformanceData `json:"data,omitzero"`
 
 	PerformanceFit `json:",inline"`

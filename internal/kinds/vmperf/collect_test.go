@@ -101,12 +101,12 @@ func TestACollectedTableTrainsPublishesAndCanBePulled(t *testing.T) {
 		near(t, "all eight CPUs of "+n.Name, performance.Value, float64(800*(1+i)), 0.01)
 	}
 
-	pulled, err := vmperf.CollectedTable(m.file)
+	pulled, err := vmperf.Kind.Collected(m.file)
 	must(t, err)
 	if again := train(t, spec, string(pulled)); !bytes.Equal(again.file.Findings, m.file.Findings) {
 		t.Errorf("the pulled table gives %s, and the collected one %s", again.file.Findings, m.file.Findings)
 	}
-	_, err = vmperf.CollectedTable(fleetModel(t).file)
+	_, err = vmperf.Kind.Collected(fleetModel(t).file)
 	wantError(t, err, "trained on files")
 }
 

@@ -19,8 +19,8 @@ const (
 	maxFailureBytes = 500
 )
 
-// CollectedTable returns, as CSV, the table that data.benchmark collected for a model.
-func CollectedTable(file *model.File) ([]byte, error) {
+// collectedTable returns, as CSV, the table that data.benchmark collected for a model.
+func collectedTable(file *model.File) ([]byte, error) {
 	b, err := open(file)
 	if err == nil && b.Collected == nil {
 		err = errors.New("the model was trained on files, not on a table that data.benchmark collected")

@@ -14,11 +14,12 @@ const kindName = "VMPerformanceModel"
 
 // Kind is the VMPerformanceModel kind.
 var Kind = kinds.Kind{
-	Name:     kindName,
-	New:      func() kinds.Resource { return resource{&v1alpha1.VMPerformanceModel{}} },
-	Wrap:     func(object v1alpha1.Object) kinds.Resource { return resource{object.(*v1alpha1.VMPerformanceModel)} },
-	Predict:  predict,
-	NodeKeys: []string{v1alpha1.PerformanceAnnotation},
+	Name:      kindName,
+	New:       func() kinds.Resource { return resource{&v1alpha1.VMPerformanceModel{}} },
+	Wrap:      func(object v1alpha1.Object) kinds.Resource { return resource{object.(*v1alpha1.VMPerformanceModel)} },
+	Predict:   predict,
+	Collected: collectedTable,
+	NodeKeys:  []string{v1alpha1.PerformanceAnnotation},
 }
 
 type resource struct{ *v1alpha1.VMPerformanceModel }

@@ -854,6 +854,8 @@ spec:
                     minLength: 1
                     type: string
                 type: object
+            required:
+            - data
             type: object
             x-kubernetes-validations:
             - message: target is required, except with data.benchmark
@@ -892,6 +894,13 @@ spec:
                 - jobs
                 - nodes
                 type: object
+              blankShapes:
+                description: blankShapes are the IDs of the shapes that give none
+                  of the model's features, and so have no prediction.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
               conditions:
                 description: |-
                   conditions are Ready, Reconciling and Stalled as kstatus reads them, and
