@@ -3,6 +3,7 @@ package vmperf
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -101,7 +102,15 @@ func predict(ctx context.Context, file *model.File, rows table.Stream) error {
 	if err != nil {
 		return err
 	}
-	return rows.Map(ctx, b.Features, []string{"value", "low", "high"}, func(batch table.Batch) ([][]string, error) {
+	unseen := make([]int, len(b.Features))
+	err = rows.Map(ctx, b.Features, []string{"value", "low", "high"}, func(batch table.Batch) ([][]string, error) {
+		for i, field := range b.Features {
+			for _, value := range batch[i] {
+				if isUnseen(field, value) {
+					unseen[i]++
+				}
+			}
+		}
 		intervals, err := b.predict(ctx, batch)
 		answers := make([][]string, len(intervals))
 		for row, i := range intervals {
@@ -109,4 +118,14 @@ func predict(ctx context.Context, file *model.File, rows table.Stream) error {
 		}
 		return answers, err
 	})
+	for i, count := range unseen {
+		if count > 0 && err == nil {
+			rows.Warn(fmt.Sprintf("%q holds a text that training never met, which widens the interval (%d in all)", table.Shorten(b.Features[i].Name), count))
+		}
+	}
+	return err
+}
+
+func isUnseen(field table.Field, value float64) bool {
+	return field.Type == table.Categorical && value == float64(len(field.Categories))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/table"
@@ -64,7 +65,23 @@ func (r resource) read(ctx context.Context, inputs []table.Input) (*dataset, err
 	}
 	roles[d.target] = "the target"
 	d.Selection, err = t.Select(selection, table.Needs{Roles: roles, Categories: true, Gaps: true})
+	for _, column := range d.Features {
+		d.warnOfRespelling(column)
+	}
 	return d, err
+}
+
+// warnOfRespelling names two categories that are likely one, typed in two ways.
+func (d *dataset) warnOfRespelling(column *table.Column) {
+	first := map[string]string{}
+	for _, category := range column.Categories {
+		plain := strings.ToLower(strings.TrimRight(category, ". "))
+		if other, found := first[plain]; found {
+			d.Warn("%q has both %q and %q, which count as different values", table.Shorten(column.Name), table.Shorten(other), table.Shorten(category))
+			return
+		}
+		first[plain] = category
+	}
 }
 
 // names reports whether a list in the spec names a column.

@@ -151,6 +151,13 @@ func TestAZeroTargetIsNamed(t *testing.T) {
 	wantError(t, err, `spec.forest.transform: data.csv line 52 has 0 for "y"`)
 }
 
+func TestARespeltCategoryIsNamed(t *testing.T) {
+	m := train(t, "target: b", "a,b\nXeon,1\nxeon.,2\nEpyc,3\n")
+	if want := []string{`"a" has both "Xeon" and "xeon.", which count as different values`}; !slices.Equal(m.Warnings, want) {
+		t.Errorf("warnings %q", m.Warnings)
+	}
+}
+
 func TestBadInputIsNamed(t *testing.T) {
 	for _, c := range []struct{ spec, text, want string }{
 		{"target: z", "a,b\n1,2\n", `spec.target: data.csv has no column "z"`},

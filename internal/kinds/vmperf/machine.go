@@ -109,7 +109,7 @@ func (m machine) answer(ctx context.Context, name string) (v1alpha1.PerformanceP
 		switch field := m.Features[i]; {
 		case math.IsNaN(value):
 			remark(&p.MissingFeatures, table.Shorten(field.Name))
-		case field.Type == table.Categorical && int(value) == len(field.Categories):
+		case isUnseen(field, value):
 			remark(&p.UnknownValues, m.given[i].String())
 		case field.Type != table.Categorical && (value < m.Ranges[i][0] || value > m.Ranges[i][1]):
 			remark(&p.OutOfRange, m.given[i].String())

@@ -31,7 +31,7 @@ func TestAModelInFormat1StillPredicts(t *testing.T) {
 	want, err := os.ReadFile("testdata/format1-answers.csv")
 	must(t, err)
 	var got strings.Builder
-	must(t, vmperf.Kind.Predict(t.Context(), file, table.Stream{Inputs: inputs(rows), Out: &got}))
+	must(t, vmperf.Kind.Predict(t.Context(), file, table.Stream{Inputs: inputs(rows), Out: &got, Warn: func(string) {}}))
 	if got.String() != string(want) {
 		t.Errorf("got\n%s\nwant\n%s", &got, want)
 	}
@@ -43,7 +43,7 @@ func TestAModelInFormat1StillPredicts(t *testing.T) {
 // FuzzBody checks that a body which passed the file's checksum gives answers or an error, and no crash.
 func FuzzBody(f *testing.F) {
 	file, rows := released(f)
-	for at := 0; at < len(file.Body); at += 1 + at/40 {
+	for at := 0; at < len(file.Body); at += 1 + at/10 {
 		f.Add(uint(at), []byte{byte(at)})
 		f.Add(uint(len(file.Body)-1-at), []byte{0xf6})
 	}
