@@ -29,7 +29,7 @@ func generateCommand() *cobra.Command {
 		Example: `  joulemap generate workloadtrace/db --bins 3600 >load.csv
   joulemap generate db.joulemap --bins 600 --format fio --target /mnt/scratch/test.dat >load.iolog
   fio --name=fill --filename=/mnt/scratch/test.dat --size=1G --rw=write --bs=1M
-  fio --name=replay --read_iolog=load.iolog --ioengine=libaio --iodepth=64 --direct=1`,
+  fio --name=replay --read_iolog=load.iolog --direct=1`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error { return o.run(command, args[0]) },
 	}
