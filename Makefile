@@ -1,4 +1,4 @@
-# `make help` lists the targets. Only lint, generate, deploy and e2e need more than Go.
+# `make help` lists the targets. build, demo, test and image need only Go.
 export CGO_ENABLED := 0
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
@@ -39,10 +39,11 @@ lint: ## Run golangci-lint, go vet and shellcheck
 	shellcheck .ci/run hack/*.sh hack/bench/run
 
 .PHONY: generate
-generate: ## Regenerate the deep copies, the CRDs and the install file
+generate: ## Regenerate the deep copies, the CRDs, the install file and the API reference
 	$(CONTROLLER_GEN) object crd:allowDangerousTypes=true paths=./api/... output:crd:dir=config/crd
 	cp config/crd/*.yaml config/chart/templates/crds/
 	helm template joulemap config/chart --namespace joulemap-system --set createNamespace=true --no-hooks >config/install.yaml
+	go run ./hack/apidoc >docs/api.md
 
 .PHONY: samples
 samples: ## Regenerate the samples' data
@@ -59,3 +60,17 @@ image-push: ## Build IMG for amd64 and arm64, and push it
 .PHONY: image-cuda-push
 image-cuda-push: ## Build IMG-cuda, which can use a GPU, and push it
 	go run ./hack/image -tag $(IMG)-cuda -version $(VERSION) -cuda -arch amd64,arm64 -push
+
+.PHONY: deploy
+deploy: ## Install IMG on kubectl's current context
+	sed 's|image: "joulemap:.*"|image: "$(IMG)"|' config/install.yaml | kubectl apply -f -
+	kubectl --namespace joulemap-system rollout status deployment/joulemap-manager
+
+.PHONY: undeploy
+undeploy: ## Remove it, with every Joulemap resource and Node mark
+	kubectl delete --ignore-not-found -f config/install.yaml
+	go run ./cmd/joulemap clean
+
+.PHONY: release
+release: ## Build the archives, chart, install file and krew manifest for IMG and DOWNLOAD_URL
+	hack/release.sh $(VERSION) $(IMG) "$(DOWNLOAD_URL)"

@@ -5484,6 +5484,9 @@ spec:
           image: "joulemap:0.1.0"
           imagePullPolicy: IfNotPresent
           env:
+            - name: POD_NAME
+              valueFrom:
+                fieldRef: {fieldPath: metadata.name}
             - name: POD_IP
               valueFrom:
                 fieldRef: {fieldPath: status.podIP}
@@ -5537,10 +5540,10 @@ spec:
           args:
             - manager
             - --host=$(POD_IP)
+            - --pod=$(POD_NAME)
+            - --max-jobs=10
             - --namespace=joulemap-system
             - --trusted-namespaces=joulemap-system
-            - --worker-image=joulemap:0.1.0
-            - --worker-image-pull-policy=IfNotPresent
           ports:
             - {name: metrics, containerPort: 8443}
             - {name: probes, containerPort: 8081}
@@ -5558,6 +5561,9 @@ spec:
           image: "joulemap:0.1.0"
           imagePullPolicy: IfNotPresent
           env:
+            - name: POD_NAME
+              valueFrom:
+                fieldRef: {fieldPath: metadata.name}
             - name: POD_IP
               valueFrom:
                 fieldRef: {fieldPath: status.podIP}

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"net"
 	"net/http"
 	"strconv"
 
 	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/klog/v2"
@@ -28,7 +31,7 @@ import (
 )
 
 type managerOptions struct {
-	namespace              string
+	namespace, pod         string
 	trusted                []string
 	workers                jobs.Settings
 	gate                   training.Gate
@@ -50,10 +53,9 @@ func managerCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&o.namespace, "namespace", "joulemap-system", "namespace of the installation, which holds the agents and the leader's lease")
 	flags.StringSliceVar(&o.trusted, "trusted-namespaces", nil, "namespaces whose resources may publish to Nodes or run Jobs on each node (default: --namespace)")
-	flags.StringVar(&o.workers.Images.Worker, "worker-image", "", "image of the training Jobs")
+	flags.StringVar(&o.pod, "pod", "", "this pod's name: Jobs get its image, pull policy and pull Secrets")
+	flags.StringVar(&o.workers.Images.Worker, "worker-image", "", "image of the Jobs, for a manager outside the cluster")
 	flags.StringVar(&o.workers.Images.CUDA, "worker-cuda-image", "", "image of the Jobs that use a GPU")
-	flags.StringVar((*string)(&o.workers.PullPolicy), "worker-image-pull-policy", "IfNotPresent", "pull policy of that image")
-	flags.StringSliceVar(&o.workers.PullSecrets, "worker-image-pull-secrets", nil, "pull Secrets for it, looked for in each Job's namespace")
 	flags.StringVar(&o.workers.ClusterRole, "worker-cluster-role", "joulemap-worker", "ClusterRole that workers get in their own namespace")
 	flags.IntVar(&o.gate.Limit, "max-jobs", 10, "most training Jobs at work in one namespace; per-node work is not counted")
 	flags.StringVar(&o.host, "host", "127.0.0.1", "address to serve metrics and probes on")
@@ -63,7 +65,8 @@ func managerCommand() *cobra.Command {
 	logFlags := flag.NewFlagSet("log", flag.ContinueOnError)
 	o.log.BindFlags(logFlags)
 	flags.AddGoFlagSet(logFlags)
-	cobra.CheckErr(command.MarkFlagRequired("worker-image"))
+	command.MarkFlagsOneRequired("pod", "worker-image")
+	command.MarkFlagsMutuallyExclusive("pod", "worker-image")
 	return command
 }
 
@@ -75,6 +78,9 @@ func (o *managerOptions) run(ctx context.Context) error {
 		o.trusted = []string{o.namespace}
 	}
 	manager, err := o.newManager()
+	if err == nil && o.pod != "" {
+		err = o.copyImage(ctx, manager.GetAPIReader())
+	}
 	if err != nil {
 		return err
 	}
@@ -97,6 +103,24 @@ func (o *managerOptions) run(ctx context.Context) error {
 		return err
 	}
 	return manager.Start(ctx)
+}
+
+// copyImage has workers run what this pod does. Kustomize and registry mirrors
+// rewrite a pod's image, and would miss one in an argument.
+func (o *managerOptions) copyImage(ctx context.Context, live client.Reader) error {
+	var pods corev1.PodList
+	if err := live.List(ctx, &pods, client.InNamespace(o.namespace), client.MatchingFields{metav1.ObjectNameField: o.pod}); err != nil {
+		return err
+	}
+	for _, pod := range pods.Items {
+		for _, container := range pod.Spec.Containers {
+			if container.Name == "manager" {
+				o.workers.Images.Worker, o.workers.PullPolicy, o.workers.PullSecrets = container.Image, container.ImagePullPolicy, pod.Spec.ImagePullSecrets
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("--pod: there is no pod %s/%s with a container named manager", o.namespace, o.pod)
 }
 
 func (o *managerOptions) newManager() (ctrl.Manager, error) {

@@ -24,6 +24,18 @@ createNamespace: false
 # An admission policy that confines the manager's Node patches to joulemap.dev/ keys.
 nodePolicy: true
 
+# A Job that clears Joulemap's marks from the Nodes after `helm uninstall`.
+cleanOnUninstall: true
+
+monitoring:
+  # Objects for the Prometheus Operator, whose CRDs must be installed.
+  serviceMonitor: false
+  rules: false
+  # Labels for those two, by which your Prometheus selects them.
+  labels: {}
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard: false
+
 # NetworkPolicies that let only Joulemap, and the peers below, reach its pods.
 networkPolicy:
   enabled: true
@@ -32,6 +44,8 @@ networkPolicy:
 
 manager:
   replicas: 1
+  # The most training Jobs at work in one namespace.
+  maxJobs: 10
   resources:
     requests: {cpu: 50m, memory: 96Mi}
     limits: {memory: 512Mi}

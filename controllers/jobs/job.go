@@ -32,7 +32,7 @@ const (
 type Settings struct {
 	Images      kinds.Images
 	PullPolicy  corev1.PullPolicy
-	PullSecrets []string
+	PullSecrets []corev1.LocalObjectReference
 	// ClusterRole is bound to each resource's workers, within its namespace.
 	ClusterRole string
 }
@@ -90,6 +90,7 @@ func (s Settings) Job(task Task) *batchv1.Job {
 		NodeSelector:          map[string]string{corev1.LabelOSStable: "linux"},
 		Tolerations:           training.Tolerations,
 		PriorityClassName:     string(training.PriorityClassName),
+		ImagePullSecrets:      s.PullSecrets,
 		EnableServiceLinks:    new(false),
 		SecurityContext:       run.PodSecurity(),
 		Containers:            []corev1.Container{s.container(training)},
@@ -99,9 +100,6 @@ func (s Settings) Job(task Task) *batchv1.Job {
 	}
 	if training.RuntimeClassName != "" {
 		pod.RuntimeClassName = new(string(training.RuntimeClassName))
-	}
-	for _, name := range s.PullSecrets {
-		pod.ImagePullSecrets = append(pod.ImagePullSecrets, corev1.LocalObjectReference{Name: name})
 	}
 	mountAll(&pod, task)
 	if shaper, ok := task.Resource.(kinds.PodShaper); ok {

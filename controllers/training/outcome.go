@@ -7,23 +7,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/run"
 )
-
-var eventsTotal = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
-	Name: "joulemap_training_events_total",
-	Help: "Runs started, finished and failed, by the reason of their event.",
-}, []string{"kind", "reason"})
 
 // severity orders the ways in which a step can fall short of done.
 type severity int

@@ -2,6 +2,7 @@ package training
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -29,7 +31,8 @@ const (
 	ownerIndex     = "owner"
 )
 
-// Prepare lets the reconcilers of all kinds find a resource's children, and the gate see Jobs end. Call it once.
+// Prepare lets the reconcilers of all kinds find a resource's children and the gate
+// see Jobs end, and exports the conditions. Call it once.
 func Prepare(ctx context.Context, manager ctrl.Manager, gate *Gate) error {
 	for _, child := range []client.Object{&batchv1.Job{}, &corev1.Pod{}, configMapMetadata()} {
 		if err := manager.GetFieldIndexer().IndexField(ctx, child, ownerIndex, func(child client.Object) []string {
@@ -41,7 +44,7 @@ func Prepare(ctx context.Context, manager ctrl.Manager, gate *Gate) error {
 			return err
 		}
 	}
-	return gate.watch(ctx, manager)
+	return errors.Join(gate.watch(ctx, manager), metrics.Registry.Register(conditions(manager.GetClient())))
 }
 
 func configMapMetadata() *metav1.PartialObjectMetadata {

@@ -15,7 +15,7 @@ import (
 	"github.com/joulemap/joulemap/hack/sandbox"
 )
 
-var workerImage = regexp.MustCompile(`--worker-image=(\S+)`)
+var imageName = regexp.MustCompile(`image: "(joulemap:.+)"`)
 
 // StartSandbox builds the program into dir, and starts a sandbox with these nodes
 // and their labels. Call Install next, and Sandbox.Stop when done.
@@ -28,7 +28,7 @@ func StartSandbox(ctx context.Context, dir string, log io.Writer, nodes map[stri
 	if err != nil {
 		return nil, nil, err
 	}
-	c.Sandbox, err = sandbox.Start(ctx, sandbox.Options{Images: map[string]string{workerImage.FindStringSubmatch(manifest)[1]: c.Binary}, Log: log})
+	c.Sandbox, err = sandbox.Start(ctx, sandbox.Options{Images: map[string]string{imageName.FindStringSubmatch(manifest)[1]: c.Binary}, Log: log})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -45,6 +45,9 @@ securityContext:
 image: {{ include "joulemap.image" $root | quote }}
 imagePullPolicy: {{ $root.Values.image.pullPolicy }}
 env:
+  - name: POD_NAME
+    valueFrom:
+      fieldRef: {fieldPath: metadata.name}
   - name: POD_IP
     valueFrom:
       fieldRef: {fieldPath: status.podIP}

@@ -22,15 +22,12 @@ spec:
           args:
             - manager
             - --host=$(POD_IP)
+            - --pod=$(POD_NAME)
+            - --max-jobs={{ .Values.manager.maxJobs }}
             - --namespace={{ .Release.Namespace }}
             - --trusted-namespaces={{ include "joulemap.trusted" . }}
-            - --worker-image={{ include "joulemap.image" . }}
-            - --worker-image-pull-policy={{ .Values.image.pullPolicy }}
             {{- with .Values.image.cudaTag }}
             - --worker-cuda-image={{ $.Values.image.repository }}:{{ . }}
-            {{- end }}
-            {{- with .Values.image.pullSecrets }}
-            - --worker-image-pull-secrets={{ join "," . }}
             {{- end }}
           ports:
             - {name: metrics, containerPort: 8443}
