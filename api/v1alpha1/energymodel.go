@@ -40,7 +40,7 @@ type EnergyModelList struct {
 func init() { knownTypes = append(knownTypes, &EnergyModel{}, &EnergyModelList{}) }
 
 // Source implements Object.
-func (m *EnergyModel) Source() *Data { return &m.Spec.Data }
+func (m *EnergyModel) Source() *Data { return &m.Spec.Data.Data }
 
 // Lifecycle implements Object.
 func (m *EnergyModel) Lifecycle() *LifecycleSpec { return &m.Spec.LifecycleSpec }
@@ -52,10 +52,13 @@ func (m *EnergyModel) State() *LifecycleStatus { return &m.Status.LifecycleStatu
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.classColumn) || !has(self.target) && !has(self.levels)",message="classColumn takes the place of target and levels"
 // +kubebuilder:validation:XValidation:rule="!has(self.features) || !has(self.ignore)",message="set features or ignore, not both"
+// +kubebuilder:validation:XValidation:rule="!has(self.data) || !has(self.data.curve) && !has(self.data.calibration) || !has(self.classColumn) && !has(self.target)",message="a curve or a calibration has no target or classColumn to choose"
+// +kubebuilder:validation:XValidation:rule="!has(self.data) || !has(self.data.curve) || !has(self.groupBy)",message="a curve has no groups: use one resource for each, with publish.selector"
 type EnergyModelSpec struct {
-	// data is a table with one row for each sample of a node's load and power.
-	// +kubebuilder:validation:XValidation:rule="[has(self.configMap), has(self.pvc), has(self.http), has(self.prometheus)].exists_one(set, set)",message="set exactly one of configMap, pvc, http and prometheus"
-	Data Data `json:"data,omitzero"`
+	// data is a table with one row for each sample of a node's load and power, a way to get one, or a curve.
+	// +kubebuilder:validation:XValidation:rule="[has(self.configMap), has(self.pvc), has(self.http), has(self.prometheus), has(self.calibration), has(self.curve)].exists_one(set, set)",message="set exactly one of configMap, pvc, http, prometheus, calibration and curve"
+	// +required
+	Data EnergyData `json:"data,omitzero"`
 
 	EnergyFit     `json:",inline"`
 	LifecycleSpec `json:",inline"`
@@ -90,6 +93,8 @@ const (
 const (
 	// AlgorithmBlend is a weighted vote of Forest and DPMMSPFA, which Auto may choose.
 	AlgorithmBlend = "Blend"
+	// AlgorithmDeclared reads spec.data.curve.
+	AlgorithmDeclared = "Declared"
 	// AlgorithmMixed says that the groups of spec.groupBy use different algorithms.
 	AlgorithmMixed = "Mixed"
 )
@@ -122,6 +127,7 @@ type EnergyFit struct {
 
 	// groupBy trains one model for each value of this column. A node is given
 	// the model that its label of the same name, or publish.groupLabel, names.
+	// Data from Prometheus or a calibration is grouped by hardware type unless this names a node label.
 	// +optional
 	GroupBy ColumnName `json:"groupBy,omitempty"`
 
@@ -201,6 +207,15 @@ type EnergyPublish struct {
 	// +optional
 	Interval Duration `json:"interval,omitempty"`
 
+	// prometheus supplies the live features, and power where it has any, in place of the agents.
+	// +optional
+	Prometheus *PrometheusServer `json:"prometheus,omitempty"`
+
+	// drift compares predictions with the meters of the nodes that have one.
+	// +kubebuilder:default={}
+	// +optional
+	Drift Drift `json:"drift,omitzero"`
+
 	// constants give fixed values, in the file's units, to features that nodes do not supply.
 	// +kubebuilder:validation:MaxProperties=256
 	// +optional
@@ -230,6 +245,10 @@ type EnergyFindings struct {
 	// powerScope is what the model's watts cover.
 	// +optional
 	PowerScope PowerScope `json:"powerScope,omitempty"`
+
+	// powerSource names the exporters that the watts came from, for data from Prometheus.
+	// +optional
+	PowerSource string `json:"powerSource,omitempty"`
 
 	// classes are the values of classColumn.
 	// +listType=atomic
@@ -261,7 +280,7 @@ type ConfusionRow struct {
 
 // EnergyScores describe one model.
 type EnergyScores struct {
-	// algorithm that predicts the level: Forest, DPMMSPFA, Blend, or Mixed if the groups differ.
+	// algorithm that predicts the level: Forest, DPMMSPFA, Blend, Declared, or Mixed if the groups differ.
 	// +optional
 	Algorithm string `json:"algorithm,omitempty"`
 

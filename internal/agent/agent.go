@@ -34,7 +34,19 @@ type page struct {
 	expires time.Time
 }
 
-// Serve answers /metrics, /energy, /readyz and /healthz until ctx ends.
+func (p *page) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	switch {
+	case p.err != nil:
+		http.Error(w, p.err.Error(), http.StatusServiceUnavailable)
+	case time.Now().After(p.expires):
+		http.Error(w, "the last sample is too old", http.StatusServiceUnavailable)
+	default:
+		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+		_, _ = w.Write(p.body) // a scraper that has left needs no answer
+	}
+}
+
+// Serve answers /metrics, /sample, /energy, /readyz and /healthz until ctx ends.
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	var current atomic.Pointer[page]
 	current.Store(&page{err: errors.New("no sample yet")})
@@ -52,19 +64,15 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 		}
 	}()
 
-	metrics := func(w http.ResponseWriter, _ *http.Request) {
-		switch page := current.Load(); {
-		case page.err != nil:
-			http.Error(w, page.err.Error(), http.StatusServiceUnavailable)
-		case time.Now().After(page.expires):
-			http.Error(w, "the last sample is too old", http.StatusServiceUnavailable)
-		default:
-			w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-			_, _ = w.Write(page.body) // a scraper that has left needs no answer
-		}
-	}
+	metrics := func(w http.ResponseWriter, r *http.Request) { current.Load().ServeHTTP(w, r) }
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /metrics", metrics)
+	mux.HandleFunc("GET /sample", func(w http.ResponseWriter, r *http.Request) {
+		for seen, err := range telemetry.Watch(r.Context(), options.Procfs, meter, time.Second) {
+			(&page{body: render(seen), err: err, expires: time.Now().Add(time.Minute)}).ServeHTTP(w, r)
+			break
+		}
+	})
 	mux.HandleFunc("GET /energy", func(w http.ResponseWriter, _ *http.Request) { serveEnergy(w, meter) })
 	mux.HandleFunc("GET /readyz", metrics)
 	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})

@@ -147,8 +147,15 @@ func (o *trainOptions) env(command *cobra.Command, resource kinds.Resource) (env
 		if err = worker.Download(command.Context(), resource, source.Credentials{}, nil, &env); env.Origin != "" {
 			command.PrintErrln("power from", env.Origin)
 		}
+	case declared(resource):
 	default:
 		err = errors.New("name the training file with --data: without a cluster, only a public spec.data.http or spec.data.prometheus can be read")
 	}
 	return env, err
+}
+
+// declared reports whether a resource has its data in its spec.
+func declared(resource kinds.Resource) bool {
+	model, ok := resource.Object().(*v1alpha1.EnergyModel)
+	return ok && model.Spec.Data.Curve != nil
 }

@@ -160,16 +160,18 @@ func Rand(object v1alpha1.Object, stream uint64) *rand.Rand {
 
 // Overlay sets findings to its zero value, then to the fields of each document.
 func Overlay[T any](findings *T, documents []json.RawMessage) error {
-	*findings = *new(T)
+	// Decoding one after another into findings would mix the entries of their lists.
+	fields := map[string]json.RawMessage{}
 	for _, document := range documents {
 		if len(document) == 0 {
 			continue
 		}
-		if err := json.Unmarshal(document, findings); err != nil {
+		if err := json.Unmarshal(document, &fields); err != nil {
 			return err
 		}
 	}
-	return nil
+	*findings = *new(T)
+	return json.Unmarshal(run.JSON(fields), findings)
 }
 
 // FitHash names everything that shapes a resource's model. checksum is that of

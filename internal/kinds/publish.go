@@ -86,6 +86,9 @@ type Marks struct {
 // Gauge names a per-node metric.
 type Gauge struct{ Name, Help string }
 
+// WattsGauge is also summed over the fleet.
+var WattsGauge = Gauge{Name: "watts", Help: "The node's latest power: measured, predicted or declared."}
+
 // Refusal says why a node, or every node, gets no marks.
 type Refusal struct {
 	// Reason is one of the Published condition's.

@@ -48,8 +48,17 @@ func get(ctx context.Context, client *http.Client, address, path string, read fu
 
 // Scrape fetches the live features of the agent at host:port, and its power if it has a meter.
 func Scrape(ctx context.Context, client *http.Client, address string) (Sample, error) {
+	return scrape(ctx, client, address, "/metrics")
+}
+
+// SampleNow is like [Scrape], for the coming second in place of the agent's last window.
+func SampleNow(ctx context.Context, client *http.Client, address string) (Sample, error) {
+	return scrape(ctx, client, address, "/sample")
+}
+
+func scrape(ctx context.Context, client *http.Client, address, path string) (Sample, error) {
 	var families map[string]*dto.MetricFamily
-	if err := get(ctx, client, address, "/metrics", func(body io.Reader) (err error) {
+	if err := get(ctx, client, address, path, func(body io.Reader) (err error) {
 		parser := expfmt.NewTextParser(model.LegacyValidation)
 		families, err = parser.TextToMetricFamilies(body)
 		return err

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -31,6 +32,14 @@ func Train(ctx context.Context, resource kinds.Resource, env kinds.Env, question
 	if err != nil {
 		return nil, err
 	}
+	measured, err := withReport(fitted, env.Warnings)
+	if err != nil {
+		return nil, err
+	}
+	// Where the data lay is no part of a model, and must not change its digest.
+	for _, input := range env.Inputs {
+		fitted.File.Findings = bytes.ReplaceAll(fitted.File.Findings, bytes.Trim(run.JSON(input.Name+" line "), `"`), []byte("line "))
+	}
 	data, err := fitted.File.Encode()
 	if err != nil {
 		return nil, err
@@ -40,28 +49,23 @@ func Train(ctx context.Context, resource kinds.Resource, env kinds.Env, question
 	if err != nil {
 		return nil, err
 	}
-	if result.Measured, err = withWarnings(fitted, env.Warnings); err != nil {
-		return nil, err
-	}
+	result.Measured = measured
 	result.Model.TrainedAt, result.Model.NotPromoted = trainedAt, fitted.NotPromoted
 	result.Model.FitSeconds = math.Round(fitted.Took.Seconds()*1e6) / 1e6
 	return &Trained{Fitted: fitted, Data: data, Result: result}, nil
 }
 
-// withWarnings returns a fit's measured fields, with a source's warnings before
-// its own. They name nodes, so they stay out of the model.
-func withWarnings(fitted *kinds.Fitted, warnings []string) (json.RawMessage, error) {
-	if len(warnings) == 0 {
-		return fitted.Measured, nil
-	}
-	var own v1alpha1.TableReport
-	var fields map[string]json.RawMessage
-	if err := errors.Join(kinds.Overlay(&own, []json.RawMessage{fitted.File.Findings, fitted.Measured}),
-		kinds.Overlay(&fields, []json.RawMessage{[]byte("{}"), fitted.Measured})); err != nil {
+// withReport returns a fit's measured fields with its report on the table, which
+// names files, and with a source's warnings, which name nodes.
+func withReport(fitted *kinds.Fitted, warnings []string) (json.RawMessage, error) {
+	var report v1alpha1.TableReport
+	if err := kinds.Overlay(&report, []json.RawMessage{fitted.File.Findings, fitted.Measured}); err != nil {
 		return nil, err
 	}
-	fields["warnings"] = run.JSON(slices.Concat(warnings, own.Warnings))
-	return run.JSON(fields), nil
+	report.Warnings = slices.Concat(warnings, report.Warnings)
+	var fields map[string]json.RawMessage
+	err := kinds.Overlay(&fields, []json.RawMessage{fitted.Measured, run.JSON(report)})
+	return run.JSON(fields), err
 }
 
 // describe returns what a model says of itself and in reply to the questions.

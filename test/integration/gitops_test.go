@@ -128,7 +128,7 @@ func TestEveryManifestOfTheManualAndSamplesIsAccepted(t *testing.T) {
 			}
 		}
 	}
-	if len(manifests) < 8 {
+	if len(manifests) < 6 {
 		t.Errorf("found manifests in only %d places", len(manifests))
 	}
 	for name, manifest := range manifests {

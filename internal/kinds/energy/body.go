@@ -32,6 +32,9 @@ type body struct {
 	// Scope is what the watts cover. A model of classes has none.
 	Scope   v1alpha1.PowerScope `json:"scope,omitempty"`
 	GroupBy *table.Field        `json:"groupBy,omitempty"`
+	// LastSample is the latest time stamp in the data, in its own unit, or 0.
+	LastSample float64      `json:"lastSample,omitempty"`
+	Declared   *declaration `json:"declared,omitempty"`
 	// Groups has one unnamed entry when there is no GroupBy.
 	Groups []*group `json:"groups"`
 }
@@ -42,6 +45,8 @@ type group struct {
 	Thresholds []float64 `json:"thresholds,omitempty"`
 	// UsualWatts are the 1st and 99th percentile, which a few odd readings do not move.
 	UsualWatts [2]float64 `json:"usualWatts"`
+	// ErrorWatts is the mean absolute error on held-out rows.
+	ErrorWatts float64 `json:"errorWatts,omitempty"`
 	// Curve is the watts at 0, 10, ... 100% CPU, if the data gave one.
 	Curve []float64 `json:"curve,omitempty"`
 	// Ranges are the least and greatest value of each feature in training.
@@ -55,6 +60,7 @@ type group struct {
 // prediction is the answer for one row.
 type prediction struct {
 	verdict
+	// confidence is NaN where there is none.
 	confidence float64
 	// novel is set if the row is unlike the training data.
 	novel bool
@@ -81,12 +87,14 @@ func (b *body) Validate() error {
 func (b *body) validate(g *group) error {
 	features, levels := len(b.Features), b.levels(g)
 	switch {
+	case !rising(g.Thresholds) || !rising(g.UsualWatts[:]) || !rising(g.Curve) || len(g.Curve) != 0 && len(g.Curve) != powercurve.Points:
+		return errors.New("its watts are out of order")
+	case b.Declared != nil:
+		return b.Declared.validate(b, g)
 	case len(g.Ranges) != features || g.Novelty == nil:
 		return errors.New("it does not describe every feature")
 	case levels < 2 || levels > maxClasses || (len(b.Classes) > 0) != (g.Learner.Watts == nil):
 		return errors.New("it has neither classes nor levels of watts")
-	case !rising(g.Thresholds) || !rising(g.UsualWatts[:]) || !rising(g.Curve) || len(g.Curve) != 0 && len(g.Curve) != powercurve.Points:
-		return errors.New("its watts are out of order")
 	}
 	return errors.Join(g.Confidence.Validate(), g.Novelty.Validate(features), g.Learner.validate(features, levels))
 }
@@ -95,6 +103,8 @@ func (b *body) validate(g *group) error {
 func rising(watts []float64) bool {
 	return len(watts) == 0 || slices.IsSorted(watts) && watts[0] >= 0 && !math.IsInf(watts[len(watts)-1], 1)
 }
+
+func (b *body) hasWatts() bool { return len(b.Classes) == 0 }
 
 func (b *body) levels(g *group) int {
 	if len(b.Classes) > 0 {
@@ -121,6 +131,9 @@ func (b *body) find(name string) *group {
 
 // predict answers rows that have no gaps.
 func (b *body) predict(ctx context.Context, g *group, batch table.Batch) ([]prediction, error) {
+	if b.Declared != nil {
+		return b.Declared.predict(g, batch[0]), nil
+	}
 	votes, err := g.Learner.poll(ctx, batch, g, b.levels(g))
 	if err != nil {
 		return nil, err

@@ -33,10 +33,14 @@ type dataset struct {
 func (r resource) read(ctx context.Context, spec *v1alpha1.EnergyFit, env kinds.Env) (*dataset, error) {
 	t, err := table.Read(ctx, env.Inputs, table.Options{
 		DecimalMark: table.DecimalMark(r.Spec.Data.DecimalMark),
-		Labels:      []string{string(spec.ClassColumn), string(spec.GroupBy)},
+		Labels:      []string{string(spec.ClassColumn), r.groupColumn()},
 	})
 	if err != nil {
 		return nil, err
+	}
+	groupBy := spec.GroupBy
+	if slices.Contains(t.Names(), r.groupColumn()) {
+		groupBy = v1alpha1.ColumnName(r.groupColumn())
 	}
 	d, roles := &dataset{Table: t}, map[*table.Column]string{}
 	if spec.ClassColumn == "" {
@@ -51,7 +55,7 @@ func (r resource) read(ctx context.Context, spec *v1alpha1.EnergyFit, env kinds.
 		column **table.Column
 	}{
 		{"spec.validation.groupBy", spec.Validation.GroupBy, &d.holdOut},
-		{"spec.groupBy", spec.GroupBy, &d.group},
+		{"spec.groupBy", groupBy, &d.group},
 		{"spec.classColumn", spec.ClassColumn, &d.class},
 	} {
 		if role.name != "" {

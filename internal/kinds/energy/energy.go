@@ -27,15 +27,23 @@ var Kind = kinds.Kind{
 
 type resource struct{ *v1alpha1.EnergyModel }
 
-var _ kinds.Publisher = resource{}
+var _ interface {
+	kinds.Collector
+	kinds.Continuer
+	kinds.Historian
+	kinds.Publisher
+	kinds.SelfMending
+} = resource{}
 
 func (r resource) Object() v1alpha1.Object { return r.EnergyModel }
 
 func (r resource) FitInputs() string {
 	return run.Hash(struct {
 		*v1alpha1.EnergyFit
-		Load []loadMeasure `json:"load,omitempty"`
-	}{r.fitSpec(), r.loadMeasures()})
+		Load        []loadMeasure           `json:"load,omitempty"`
+		Calibration *v1alpha1.Calibration   `json:"calibration,omitempty"`
+		Curve       *v1alpha1.DeclaredCurve `json:"curve,omitempty"`
+	}{r.fitSpec(), r.loadMeasures(), r.Spec.Data.Calibration, r.Spec.Data.Curve})
 }
 
 func (r resource) SetFindings(documents ...json.RawMessage) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/model"
+	"github.com/joulemap/joulemap/internal/run"
 	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/ml/novelty"
 )
@@ -46,10 +47,18 @@ type outcome struct {
 	// trials are those of all candidates, and chosen is one of them.
 	trials []*trial
 	chosen *trial
+	// heldOut are the rows of the trials.
+	heldOut []int
 }
 
 func (r resource) Fit(ctx context.Context, env kinds.Env) (*kinds.Fitted, error) {
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+	var failures []string
+	if env.Parts != nil {
+		env.Inputs, failures = recordings(env.Parts)
+	} else if r.Spec.Data.Curve != nil {
+		return r.declare()
+	}
 	spec := r.fitSpec()
 	data, err := r.read(ctx, spec, env)
 	if err != nil {
@@ -81,9 +90,20 @@ func (r resource) Fit(ctx context.Context, env kinds.Env) (*kinds.Fitted, error)
 		}
 		outcomes, f.body.Groups, rows = append(outcomes, o), append(f.body.Groups, o.group), rows+o.rows
 	}
-	took := time.Since(began)
-	file, err := model.New(kindName, rows, f.findings(outcomes), f.body)
-	return &kinds.Fitted{File: file, Took: took}, err
+	f.body.LastSample = f.lastSample()
+	fitted, findings := &kinds.Fitted{Took: time.Since(began)}, f.findings(outcomes)
+	if env.Parent != nil {
+		served, err := open(env.Parent)
+		if err == nil {
+			fitted.NotPromoted, err = f.contest(ctx, served, outcomes)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	fitted.Measured = run.JSON(v1alpha1.EnergyFindings{PowerSource: env.Origin, TableReport: v1alpha1.TableReport{Warnings: append(failures, findings.Warnings...)}})
+	fitted.File, err = model.New(kindName, rows, findings, f.body)
+	return fitted, err
 }
 
 // fitGroup fits twice: without the held-out rows, to choose, score and calibrate, and then with them.
@@ -112,7 +132,8 @@ func (f *fitter) fitGroup(ctx context.Context, members rowGroup) (outcome, error
 	if o.trials, err = f.try(ctx, g, split); err != nil {
 		return o, err
 	}
-	o.chosen = choose(o.trials)
+	o.chosen, o.heldOut = choose(o.trials), split.Test
+	g.ErrorWatts = round(o.chosen.wattsError / float64(len(split.Test)))
 	g.Confidence = o.chosen.calibrate()
 	g.Learner, err = lesson{f, g, rows, "training"}.learn(ctx, o.chosen.algorithm)
 	return o, err

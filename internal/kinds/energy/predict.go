@@ -36,8 +36,11 @@ func predict(ctx context.Context, file *model.File, rows table.Stream) error {
 				return nil, err
 			}
 			for i, p := range predictions {
-				answers[members[i]] = []string{b.spell(p.level), strconv.FormatFloat(p.confidence, 'f', 3, 64), ""}
-				if g.Learner.Watts != nil {
+				answers[members[i]] = []string{b.spell(p.level), "", ""}
+				if !math.IsNaN(p.confidence) {
+					answers[members[i]][1] = strconv.FormatFloat(p.confidence, 'f', 3, 64)
+				}
+				if b.hasWatts() {
 					answers[members[i]][2] = spellWatts(p.watts)
 				}
 				if p.novel {

@@ -88,16 +88,22 @@ func (t *trial) right(from, to int) int {
 func choose(trials []*trial) *trial {
 	best, rows := trials[0], len(trials[0].actual)
 	for _, t := range trials[1:] {
-		leads := make([]float64, stretches)
-		for i := range leads {
-			from, to := i*rows/stretches, (i+1)*rows/stretches
-			leads[i] = float64(t.right(from, to) - trials[0].right(from, to))
-		}
-		if mean, spread := stat.MeanStdDev(leads, nil); mean > clearLead*stat.StdErr(spread, stretches) && t.right(0, rows) > best.right(0, rows) {
+		lead := func(from, to int) float64 { return float64(t.right(from, to) - trials[0].right(from, to)) }
+		if clearly(rows, lead) && t.right(0, rows) > best.right(0, rows) {
 			best = t
 		}
 	}
 	return best
+}
+
+// clearly reports whether a lead, summed over stretches of so many rows, is more than luck.
+func clearly(rows int, lead func(from, to int) float64) bool {
+	leads := make([]float64, stretches)
+	for i := range leads {
+		leads[i] = lead(i*rows/stretches, (i+1)*rows/stretches)
+	}
+	mean, spread := stat.MeanStdDev(leads, nil)
+	return mean > clearLead*stat.StdErr(spread, stretches)
 }
 
 func (t *trial) calibrate() calibrate.Curve {

@@ -112,8 +112,75 @@ spec:
                 x-kubernetes-list-type: map
               data:
                 description: data is a table with one row for each sample of a node's
-                  load and power.
+                  load and power, a way to get one, or a curve.
                 properties:
+                  calibration:
+                    description: |-
+                      calibration puts one metered node of each hardware type under idle, CPU, I/O and mixed
+                      load, and learns from what its agent saw. Only a trusted namespace may set it.
+                    properties:
+                      duration:
+                        default: 10m
+                        description: duration of the load, from 30s to 6h. spec.training.timeout
+                          must be longer.
+                        maxLength: 32
+                        minLength: 2
+                        pattern: ^([0-9]{1,4}d)?([0-9]{1,5}(\.[0-9]{1,6})?(us|ms|s|m|h))*$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be from 30s to 6h
+                          rule: '!self.contains(''d'') && duration(self) >= duration(''30s'')
+                            && duration(self) <= duration(''6h'')'
+                        - message: must be longer than zero
+                          rule: self.matches('[1-9]')
+                      selector:
+                        description: selector chooses the nodes that may be loaded.
+                          Without one, any may.
+                        properties:
+                          matchExpressions:
+                            description: matchExpressions is a list of label selector
+                              requirements. The requirements are ANDed.
+                            items:
+                              description: |-
+                                A label selector requirement is a selector that contains values, a key, and an operator that
+                                relates the key and values.
+                              properties:
+                                key:
+                                  description: key is the label key that the selector
+                                    applies to.
+                                  type: string
+                                operator:
+                                  description: |-
+                                    operator represents a key's relationship to a set of values.
+                                    Valid operators are In, NotIn, Exists and DoesNotExist.
+                                  type: string
+                                values:
+                                  description: |-
+                                    values is an array of string values. If the operator is In or NotIn,
+                                    the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                    the values array must be empty. This array is replaced during a strategic
+                                    merge patch.
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              required:
+                              - key
+                              - operator
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            description: |-
+                              matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                              map is equivalent to an element of matchExpressions, whose key field is "key", the
+                              operator is "In", and the values array contains only "value". The requirements are ANDed.
+                            type: object
+                        type: object
+                        x-kubernetes-map-type: atomic
+                    type: object
                   configMap:
                     description: configMap reads one key of a ConfigMap. A change
                       to its content starts a run.
@@ -130,6 +197,35 @@ spec:
                         type: string
                     required:
                     - name
+                    type: object
+                  curve:
+                    description: curve takes the watts from a data sheet, where there
+                      is no meter.
+                    properties:
+                      cpus:
+                        description: |-
+                          cpus is the machine's logical CPUs. A node with fewer, such as a VM, gets its
+                          share of the watts. Without it, every node is the whole machine.
+                        format: int32
+                        maximum: 65536
+                        minimum: 1
+                        type: integer
+                      watts:
+                        description: watts at evenly spaced loads from idle to full,
+                          such as SPECpower's eleven.
+                        items:
+                          maximum: 1000000
+                          minimum: 0.001
+                          type: number
+                        maxItems: 101
+                        minItems: 2
+                        type: array
+                        x-kubernetes-list-type: atomic
+                        x-kubernetes-validations:
+                        - message: must rise from idle to full, and never fall
+                          rule: self.isSorted() && self[0] < self[size(self) - 1]
+                    required:
+                    - watts
                     type: object
                   decimalMark:
                     description: decimalMark settles numbers such as 1,234 in a file
@@ -276,9 +372,10 @@ spec:
                     type: object
                 type: object
                 x-kubernetes-validations:
-                - message: set exactly one of configMap, pvc, http and prometheus
-                  rule: '[has(self.configMap), has(self.pvc), has(self.http), has(self.prometheus)].exists_one(set,
-                    set)'
+                - message: set exactly one of configMap, pvc, http, prometheus, calibration
+                    and curve
+                  rule: '[has(self.configMap), has(self.pvc), has(self.http), has(self.prometheus),
+                    has(self.calibration), has(self.curve)].exists_one(set, set)'
               dpmmspfa:
                 description: dpmmspfa tunes that algorithm.
                 properties:
@@ -429,6 +526,7 @@ spec:
                 description: |-
                   groupBy trains one model for each value of this column. A node is given
                   the model that its label of the same name, or publish.groupLabel, names.
+                  Data from Prometheus or a calibration is grouped by hardware type unless this names a node label.
                 maxLength: 317
                 minLength: 1
                 type: string
@@ -505,6 +603,41 @@ spec:
                       to features that nodes do not supply.
                     maxProperties: 256
                     type: object
+                  drift:
+                    default: {}
+                    description: drift compares predictions with the meters of the
+                      nodes that have one.
+                    properties:
+                      retrainAfter:
+                        description: retrainAfter has a drifted model trained again
+                          once it is this old. Without it, drift is only reported.
+                        maxLength: 32
+                        minLength: 2
+                        pattern: ^([0-9]{1,4}d)?([0-9]{1,5}(\.[0-9]{1,6})?(us|ms|s|m|h))*$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be longer than zero
+                          rule: self.matches('[1-9]')
+                      tolerance:
+                        default: 2
+                        description: |-
+                          tolerance is how many times the error in training it may be. An error
+                          under a twentieth of the model's highest watts never counts.
+                        maximum: 100
+                        minimum: 1
+                        type: number
+                      window:
+                        default: 10m
+                        description: window is the time that the error is averaged
+                          over.
+                        maxLength: 32
+                        minLength: 2
+                        pattern: ^([0-9]{1,4}d)?([0-9]{1,5}(\.[0-9]{1,6})?(us|ms|s|m|h))*$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be longer than zero
+                          rule: self.matches('[1-9]')
+                    type: object
                   groupLabel:
                     description: groupLabel is the node label that holds a node's
                       group, if it is not called as spec.groupBy is.
@@ -523,6 +656,71 @@ spec:
                       rule: self.contains('d') || duration(self) >= duration('1s')
                     - message: must be longer than zero
                       rule: self.matches('[1-9]')
+                  prometheus:
+                    description: prometheus supplies the live features, and power
+                      where it has any, in place of the agents.
+                    properties:
+                      headers:
+                        additionalProperties:
+                          type: string
+                        description: headers are sent with each request, such as X-Scope-OrgID
+                          for a tenant.
+                        maxProperties: 16
+                        type: object
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels confine the built-in queries to series with these labels, such
+                          as one cluster of the several that a server holds.
+                        maxProperties: 16
+                        type: object
+                      nodeLabel:
+                        description: |-
+                          nodeLabel is the label of a series to look at first for its node's name or
+                          address. After it come node, instance and others that exporters use.
+                        maxLength: 128
+                        pattern: ^[a-zA-Z_][a-zA-Z0-9_]*$
+                        type: string
+                      queries:
+                        additionalProperties:
+                          description: PromQL is a Prometheus query.
+                          maxLength: 8192
+                          minLength: 1
+                          type: string
+                        description: |-
+                          queries replace built-in ones, by the name of a feature or power_w, and any
+                          other name adds a feature. Each gives one series for each node. A
+                          WorkloadTrace takes reads and writes: rates per second, with a device label.
+                        maxProperties: 64
+                        type: object
+                      secretName:
+                        description: |-
+                          secretName is a Secret with the key token, or username and password, and
+                          optionally ca.crt. It must be labelled joulemap.dev/credential=true.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                        type: string
+                      timeout:
+                        description: timeout for each request, 2m by default.
+                        maxLength: 32
+                        minLength: 2
+                        pattern: ^([0-9]{1,4}d)?([0-9]{1,5}(\.[0-9]{1,6})?(us|ms|s|m|h))*$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be longer than zero
+                          rule: self.matches('[1-9]')
+                      url:
+                        description: url of the server, without /api/v1.
+                        maxLength: 2048
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http or https URL without a query, user
+                            name or password; use secretName for credentials
+                          rule: self.matches('^https?://[^/?#@ ]+(/[^?#]*)?$')
+                    required:
+                    - url
+                    type: object
                   selector:
                     description: selector chooses the nodes. Without one, all are
                       chosen.
@@ -831,12 +1029,19 @@ spec:
                     minLength: 1
                     type: string
                 type: object
+            required:
+            - data
             type: object
             x-kubernetes-validations:
             - message: classColumn takes the place of target and levels
               rule: '!has(self.classColumn) || !has(self.target) && !has(self.levels)'
             - message: set features or ignore, not both
               rule: '!has(self.features) || !has(self.ignore)'
+            - message: a curve or a calibration has no target or classColumn to choose
+              rule: '!has(self.data) || !has(self.data.curve) && !has(self.data.calibration)
+                || !has(self.classColumn) && !has(self.target)'
+            - message: 'a curve has no groups: use one resource for each, with publish.selector'
+              rule: '!has(self.data) || !has(self.data.curve) || !has(self.groupBy)'
           status:
             default:
               observedGeneration: -1
@@ -848,7 +1053,7 @@ spec:
                 type: number
               algorithm:
                 description: 'algorithm that predicts the level: Forest, DPMMSPFA,
-                  Blend, or Mixed if the groups differ.'
+                  Blend, Declared, or Mixed if the groups differ.'
                 type: string
               candidates:
                 description: candidates are the algorithms that Auto compared.
@@ -1007,7 +1212,7 @@ spec:
                       type: number
                     algorithm:
                       description: 'algorithm that predicts the level: Forest, DPMMSPFA,
-                        Blend, or Mixed if the groups differ.'
+                        Blend, Declared, or Mixed if the groups differ.'
                       type: string
                     candidates:
                       description: candidates are the algorithms that Auto compared.
@@ -1255,6 +1460,10 @@ spec:
                 - Wall
                 - CPUPackage
                 - GPU
+                type: string
+              powerSource:
+                description: powerSource names the exporters that the watts came from,
+                  for data from Prometheus.
                 type: string
               query:
                 description: query is the run, under way or failed, that reads a stored

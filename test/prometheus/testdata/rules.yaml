@@ -1,4 +1,4 @@
-rule_files: [../../config/chart/files/rules.yaml]
+rule_files: [../../../config/chart/files/rules.yaml]
 tests:
   - interval: 1m
     input_series:
