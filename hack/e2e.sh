@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Runs the tests that carry the e2e build tag. Arguments go to `go test`.
 #
-# By default it starts the cluster of hack/cluster.sh, gives it a new image and
-# removes it afterwards. With E2E_IMAGE, an image that its nodes can pull, it
-# uses the cluster of KUBECONFIG instead, and installs Joulemap there.
+# By default it runs those that need only programs, then starts the cluster of
+# hack/cluster.sh, gives it a new image and removes it afterwards. E2E_CLUSTER_ONLY=1
+# skips the first part. With E2E_IMAGE, an image that its nodes can pull, it runs
+# test/e2e alone, on the cluster of KUBECONFIG, and installs Joulemap there.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export CGO_ENABLED=0
@@ -13,15 +14,30 @@ if [[ ${E2E_IMAGE:-} ]]; then
 	exec "${go_test[@]}" ./test/e2e "$@"
 fi
 
-# These need programs but no cluster.
-mapfile -t standalone < <(go list -tags e2e ./test/... | grep -vE '/(e2e|integration|harness)$')
+mapfile -t standalone < <(go list -tags e2e ./test/... | grep -vE '/(e2e|install|integration|harness)$')
 [[ ${E2E_CLUSTER_ONLY:-} ]] || "${go_test[@]}" "${standalone[@]}" "$@"
 
-export CLUSTER=${CLUSTER:-e2e-$$} E2E_IMAGE=local/joulemap:e2e
+export E2E_IMAGE=local/joulemap:e2e
 work=$(mktemp -d)
-trap 'hack/cluster.sh down; rm -rf "$work"' EXIT
+suites=(e2e install)
+clean_up() {
+	for suite in "${suites[@]}"; do CLUSTER=$suite-$$ hack/cluster.sh down; done
+	rm -rf "$work"
+}
+trap clean_up EXIT
 go run ./hack/image -tag $E2E_IMAGE -o "$work/image.tar"
-go test -tags e2e -c -o "$work/e2e.test" ./test/e2e # the cluster's network cannot reach the module proxy
-hack/cluster.sh up
-hack/cluster.sh load "$work/image.tar"
-hack/cluster.sh run "${go_test[@]}" ./test/e2e "$@"
+go mod download # the clusters' networks cannot reach the module proxy
+
+# The suites mostly wait, so they run side by side, each on a cluster of its own.
+pids=()
+for suite in "${suites[@]}"; do
+	export CLUSTER=$suite-$$
+	hack/cluster.sh up
+	hack/cluster.sh load "$work/image.tar"
+	hack/cluster.sh run "${go_test[@]}" "./test/$suite" "$@" &>"$work/$suite.log" &
+	pids+=($!)
+done
+status=0
+for pid in "${pids[@]}"; do wait "$pid" || status=1; done
+cat "$work"/*.log
+exit $status

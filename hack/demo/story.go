@@ -47,6 +47,7 @@ func (d *demo) tell(data string) {
 	d.say("The model reads each node's live load, and the nodes get their levels")
 	d.show("kubectl get nodes -L " + v1alpha1.EnergyLevelKey)
 	d.place()
+	d.save()
 }
 
 func (d *demo) apply(name, manifest string) {

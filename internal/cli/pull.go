@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/joulemap/joulemap/internal/kinds"
+	"github.com/joulemap/joulemap/internal/kinds/edge"
 	"github.com/joulemap/joulemap/internal/model"
 	"github.com/joulemap/joulemap/internal/run"
 	"github.com/joulemap/joulemap/internal/store"
@@ -73,7 +74,7 @@ func (o *pullOptions) copy(ctx context.Context, found *remote, out io.Writer) (e
 	var data []byte
 	switch {
 	case o.assignments:
-		return o.models.copyFromVolume(ctx, found, ".assignments.csv", out)
+		return o.models.copyFromVolume(ctx, found, edge.AssignmentsSuffix, out)
 	case o.node != "":
 		data, err = o.nodeModel(ctx, found)
 	case o.table:

@@ -25,7 +25,8 @@ const (
 	defaultMaxClusters    = 64
 	defaultMinImprovement = 0.01
 
-	assignmentsSuffix = ".assignments.csv"
+	// AssignmentsSuffix ends the name of the file beside a model that has each row's cluster.
+	AssignmentsSuffix = ".assignments.csv"
 )
 
 // Fit merges the nodes' parts if there are any. Otherwise it clusters the
@@ -48,7 +49,7 @@ func (r resource) Fit(ctx context.Context, env kinds.Env) (*kinds.Fitted, error)
 		return nil, err
 	}
 	fitted.Took, fitted.Measured = fit.took, run.JSON(fit.computation)
-	fitted.Beside[assignmentsSuffix] = fit.writeAssignments
+	fitted.Beside[AssignmentsSuffix] = fit.writeAssignments
 	return fitted, nil
 }
 
