@@ -1,0 +1,310 @@
+package energy
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/internal/report"
+	"github.com/joulemap/joulemap/internal/table"
+	"github.com/joulemap/joulemap/ml/forest"
+)
+
+// portrait is what an EnergyModel's page is drawn from.
+type portrait struct {
+	*body
+	findings v1alpha1.EnergyFindings
+	// sample is nil without --data. shown has its rows by group, the most first.
+	sample *report.Sample
+	shown  []shownRows
+}
+
+// shownRows are one group's rows of the sample.
+type shownRows struct {
+	*group
+	features table.Batch
+	// measured are watts, or the codes of classes.
+	measured    []float64
+	levels      []int
+	predictions []prediction
+}
+
+func draw(ctx context.Context, request report.Request) (*report.Page, error) {
+	b, err := open(request.File)
+	if err != nil {
+		return nil, err
+	}
+	p := &portrait{body: b}
+	if err := json.Unmarshal(request.Status, &p.findings); err != nil {
+		return nil, err
+	}
+	if err := p.narrow(request.Only); err != nil {
+		return nil, err
+	}
+	if err := p.read(ctx, request); err != nil {
+		return nil, err
+	}
+	drivers, err := p.drivers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	latent, err := p.latent(ctx)
+	if err != nil {
+		return nil, err
+	}
+	page := &report.Page{Figures: []report.Figure{p.confusion(), drivers, latent}}
+	if len(b.Classes) == 0 {
+		page.Figures = append([]report.Figure{p.agreement(), p.curves()}, page.Figures...)
+	}
+	if b.GroupBy != nil && request.Only != "" {
+		page.Add("Group", table.Shorten(request.Only))
+	}
+	page.Add("Algorithm", p.findings.Algorithm)
+	page.Add("Right level, held out", report.Optional(p.findings.Accuracy, report.Percent))
+	page.Add("Mean error, held out", report.Optional(p.findings.MAEWatts, func(watts float64) string { return report.Number(watts) + " W" }))
+	page.Add("Power scope", string(b.Scope))
+	return page, nil
+}
+
+// narrow forgets all groups but the named one, if there is a name.
+func (p *portrait) narrow(name string) error {
+	if name == "" {
+		return nil
+	}
+	g := p.find(name)
+	if g == nil {
+		return fmt.Errorf("--only: the model has no group %q", name)
+	}
+	p.findings.EnergyScores, p.findings.Confusion = p.scores(g), nil
+	p.Groups = []*group{g}
+	return nil
+}
+
+func (p *portrait) scores(g *group) v1alpha1.EnergyScores {
+	if i := slices.IndexFunc(p.findings.Groups, func(listed v1alpha1.EnergyGroup) bool { return listed.Name == table.Shorten(g.Name) }); i >= 0 {
+		return p.findings.Groups[i].EnergyScores
+	}
+	return p.findings.EnergyScores
+}
+
+// target returns the column that the model learnt to predict, which only its findings name.
+func (p *portrait) target(name string) table.Field {
+	for _, column := range p.findings.UnusedColumns {
+		if column.Reason == "the target" || column.Reason == "spec.classColumn" {
+			name = cmp.Or(name, column.Name)
+		}
+	}
+	if len(p.Classes) > 0 {
+		return table.Field{Name: cmp.Or(name, "class"), Type: table.Categorical, Categories: p.Classes, Verbatim: true}
+	}
+	return table.Field{Name: cmp.Or(name, defaultTarget)}
+}
+
+// read draws a sample of --data, and predicts it.
+func (p *portrait) read(ctx context.Context, request report.Request) (err error) {
+	if len(request.Inputs) == 0 {
+		return nil
+	}
+	fields, unusable := slices.Clone(p.Features), "a feature has no value, or the measured value is missing or impossible"
+	if p.GroupBy != nil {
+		fields, unusable = append(fields, *p.GroupBy), unusable+", or the group is not one of those drawn"
+	}
+	target := len(fields)
+	p.sample, err = request.Sample(ctx, append(fields, p.target(request.Target)), func(batch table.Batch) (rows []int) {
+		for _, members := range p.route(batch) {
+			rows = append(rows, members...)
+		}
+		slices.Sort(rows)
+		return slices.DeleteFunc(rows, func(row int) bool {
+			if len(p.Classes) > 0 {
+				return int(batch[target][row]) >= len(p.Classes)
+			}
+			return batch[target][row] <= 0
+		})
+	}, unusable)
+	if err != nil {
+		return err
+	}
+	for g, members := range p.route(p.sample.Batch) {
+		rows := shownRows{group: g, measured: gather(p.sample.Batch[target], members)}
+		for _, values := range p.sample.Batch[:len(p.Features)] {
+			rows.features = append(rows.features, gather(values, members))
+		}
+		for _, value := range rows.measured {
+			if len(p.Classes) == 0 {
+				value = float64(levelOf(g.Thresholds, value))
+			}
+			rows.levels = append(rows.levels, int(value))
+		}
+		if rows.predictions, err = p.predict(ctx, g, rows.features); err != nil {
+			return err
+		}
+		p.shown = append(p.shown, rows)
+	}
+	slices.SortFunc(p.shown, func(a, b shownRows) int { return cmp.Or(len(b.levels)-len(a.levels), cmp.Compare(a.Name, b.Name)) })
+	return nil
+}
+
+// declared reports whether the model is a curve from a data sheet, and so learnt nothing.
+func (p *portrait) declared() bool { return p.Groups[0].Learner == learner{} }
+
+func (p *portrait) basis() report.Basis {
+	if p.declared() {
+		return "Rows of --data"
+	}
+	return report.Given
+}
+
+func (p *portrait) agreement() report.Figure {
+	figure := report.Figure{Title: "Predicted against measured"}
+	if p.sample == nil {
+		figure.Missing = report.NeedsData
+		return figure
+	}
+	var measured, predicted []float64
+	for _, rows := range p.shown {
+		measured = append(measured, rows.measured...)
+		for _, prediction := range rows.predictions {
+			predicted = append(predicted, prediction.watts)
+		}
+	}
+	figure.Basis, figure.Plot = p.basis(), report.Agreement("watts", measured, predicted)
+	figure.Note = fmt.Sprintf("%v, with a mean error of %s W.", p.sample, report.Number(floats.Distance(measured, predicted, 1)/float64(len(measured))))
+	return figure
+}
+
+func (p *portrait) curves() report.Figure {
+	figure := report.Figure{Title: "Power curve", Basis: report.Learnt, Note: "Dashes mark loads that the data did not reach."}
+	if p.declared() {
+		figure.Basis, figure.Note = "Declared", "The curve is that of spec.data.curve, and was not learnt from rows."
+	}
+	plot := &report.Plot{X: report.Axis{Name: "CPU load, %"}, Y: report.Axis{Name: "Watts", Spans: []float64{0}}}
+	groups := slices.DeleteFunc(slices.Clone(p.Groups), func(g *group) bool { return len(g.Curve) == 0 })
+	if len(groups) == 0 {
+		return report.Figure{Title: figure.Title, Missing: "The data had no usable column of CPU load. Name one as cpu_busy_percent in spec.columns."}
+	}
+	if len(groups) > report.Colours {
+		figure.Note += fmt.Sprintf(" These are the first %d of %d groups; --only NAME draws another.", report.Colours, len(groups))
+	}
+	for i, g := range groups[:min(len(groups), report.Colours)] {
+		loads, from, to := floats.Span(make([]float64, len(g.Curve)), 0, 100), 0, len(g.Curve)
+		if seen := p.scores(g).PowerCurve; seen != nil {
+			to = min(to, max(0, int(seen.ObservedToPercent+5)/10+1))
+			from = min(to, max(0, int(seen.ObservedFromPercent+5)/10))
+		}
+		plot.Series = append(plot.Series, report.Series{Mark: report.Dashes, Colour: i, X: loads, Y: g.Curve},
+			report.Series{Name: table.Shorten(g.Name), Mark: report.Line, Colour: i, X: loads[from:to], Y: g.Curve[from:to]})
+	}
+	figure.Plot = plot
+	return figure
+}
+
+// confusion comes from the held-out rows, or else from the sample.
+func (p *portrait) confusion() report.Figure {
+	figure := report.Figure{Title: "Confusion matrix", Basis: report.HeldOut, Note: "Rows by their measured level, and across by the predicted one. Shades are shares of a line."}
+	levels := 0
+	for _, g := range p.Groups {
+		levels = max(levels, p.levels(g))
+	}
+	grid, counts := &report.Grid{Header: []string{"Measured"}}, make([][]float64, levels)
+	for level := range counts {
+		grid.Header, counts[level] = append(grid.Header, table.Shorten(p.spell(level))), make([]float64, levels)
+	}
+	names := grid.Header[1:]
+	switch {
+	case len(p.findings.Confusion) > 0:
+		for _, row := range p.findings.Confusion {
+			if actual := slices.Index(names, row.Actual); actual >= 0 {
+				for level, name := range names {
+					counts[actual][level] = float64(row.Predicted[name])
+				}
+			}
+		}
+	case p.sample == nil:
+		return report.Figure{Title: figure.Title, Missing: report.NeedsData}
+	default:
+		figure.Basis = p.basis()
+		for _, rows := range p.shown {
+			for i, level := range rows.levels {
+				counts[level][rows.predictions[i].level]++
+			}
+		}
+	}
+	for level, line := range counts {
+		row := report.Row{Name: names[level]}
+		for _, count := range line {
+			row.Cells = append(row.Cells, report.Cell{Text: strconv.Itoa(int(count)), Heat: count / max(1, floats.Sum(line))})
+		}
+		grid.Rows = append(grid.Rows, row)
+	}
+	if figure.Grid = grid; len(p.Groups) == 1 && len(p.Classes) == 0 {
+		figure.Note += fmt.Sprintf(" Levels change at %s W.", table.List(spellEach(p.Groups[0].Thresholds)))
+	}
+	return figure
+}
+
+func spellEach(watts []float64) (texts []string) {
+	for _, value := range watts {
+		texts = append(texts, spellWatts(value))
+	}
+	return texts
+}
+
+// drivers shows how much worse the answers get when each feature in turn is shuffled.
+func (p *portrait) drivers(ctx context.Context) (report.Figure, error) {
+	figure := report.Figure{Title: "Which resources drive power"}
+	if p.declared() {
+		figure.Missing = "A declared curve knows only the CPU load. Train on measured rows to compare resources."
+		return figure, nil
+	}
+	if p.sample == nil {
+		figure.Missing = report.NeedsData
+		return figure, nil
+	}
+	rises := make([]float64, len(p.Features))
+	for _, rows := range p.shown {
+		more, err := forest.Importances(columns(rows.features), func(x []forest.Column) (float64, error) { return p.loss(ctx, rows, x) }, report.Rand())
+		if err != nil {
+			return figure, err
+		}
+		floats.AddScaled(rises, 1/float64(len(p.sample.Batch[0])), more)
+	}
+	measure, spell := "mean error", func(watts float64) string { return fmt.Sprintf("%.2f W", watts) }
+	if len(p.Classes) > 0 {
+		measure, spell = "share of wrong answers", report.Percent
+	}
+	for j, rise := range rises {
+		figure.Bars = append(figure.Bars, report.Bar{Name: table.Shorten(p.Features[j].Name), Value: rise, Text: spell(max(0, rise))})
+	}
+	slices.SortStableFunc(figure.Bars, func(a, b report.Bar) int { return cmp.Compare(b.Value, a.Value) })
+	figure.Basis = report.Given
+	figure.Note = "The rise in the " + measure + " when one feature is shuffled. Features that move together share the credit."
+	return figure, nil
+}
+
+// loss sums the errors in watts, or counts the wrong classes, when rows have these features.
+func (p *portrait) loss(ctx context.Context, rows shownRows, x []forest.Column) (loss float64, err error) {
+	batch := make(table.Batch, len(x))
+	for j, column := range x {
+		batch[j] = column.Values
+	}
+	votes, err := rows.Learner.poll(ctx, batch, rows.group, p.levels(rows.group))
+	if err != nil {
+		return 0, err
+	}
+	for row, level := range rows.levels {
+		if v := votes.verdict(rows.Learner.algorithm(), row); len(p.Classes) == 0 {
+			loss += math.Abs(v.watts - rows.measured[row])
+		} else if v.level != level {
+			loss++
+		}
+	}
+	return loss, nil
+}
