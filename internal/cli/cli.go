@@ -40,7 +40,7 @@ func New(version string) *cobra.Command {
 	const models, fleet = "models", "fleet"
 	root.AddGroup(&cobra.Group{ID: models, Title: "Working with models:"}, &cobra.Group{ID: fleet, Title: "Looking at a cluster:"}, &cobra.Group{ID: ClusterGroup, Title: "Run in the cluster:"})
 	for group, commands := range map[string][]*cobra.Command{
-		models:       {initCommand(), trainCommand(), predictCommand(), generateCommand(), inspectCommand(), validateCommand(), pullCommand(), retrainCommand(), recordCommand()},
+		models:       {initCommand(), trainCommand(), predictCommand(), generateCommand(), inspectCommand(), reportCommand(), validateCommand(), pullCommand(), retrainCommand(), recordCommand()},
 		fleet:        {topCommand(), savingsCommand()},
 		ClusterGroup: {agentCommand(), extenderCommand(), workerCommand(), catCommand(), loadCommand()},
 	} {

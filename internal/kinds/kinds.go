@@ -16,6 +16,7 @@ import (
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/model"
+	"github.com/joulemap/joulemap/internal/report"
 	"github.com/joulemap/joulemap/internal/run"
 	"github.com/joulemap/joulemap/internal/source"
 	"github.com/joulemap/joulemap/internal/store"
@@ -32,6 +33,8 @@ type Kind struct {
 	Wrap func(object v1alpha1.Object) Resource
 	// Predict answers each row of a stream from a stored model.
 	Predict func(ctx context.Context, file *model.File, rows table.Stream) error
+	// Report returns the figures and pictures of a stored model.
+	Report func(ctx context.Context, request report.Request) (*report.Page, error)
 	// Collected, if set, returns as CSV the table that a model's per-node work gathered.
 	Collected func(file *model.File) ([]byte, error)
 	// Served is set if the manager reads the models, which are then always in ConfigMaps.

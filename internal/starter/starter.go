@@ -13,9 +13,24 @@ import (
 	"github.com/joulemap/joulemap/internal/table"
 )
 
-// specs write the fields that are particular to each kind.
-var specs = map[string]func(*draft, *table.Table) error{
-	"EnergyModel": energy,
+// spec writes the fields that are particular to a kind.
+type spec func(context.Context, *draft, table.Input, table.DecimalMark) error
+
+var specs = map[string]spec{
+	"EnergyModel":        ofTable(energy),
+	"WorkloadTrace":      workload,
+	"VMPerformanceModel": ofTable(performance),
+	"EdgeClusterJob":     ofTable(edge),
+}
+
+func ofTable(write func(*draft, *table.Table) error) spec {
+	return func(ctx context.Context, d *draft, input table.Input, mark table.DecimalMark) error {
+		t, err := table.Read(ctx, []table.Input{input}, table.Options{DecimalMark: mark})
+		if err != nil {
+			return err
+		}
+		return write(d, t)
+	}
 }
 
 // draft is YAML with comments, which a marshaller cannot write.
@@ -59,13 +74,6 @@ func Manifest(ctx context.Context, kind string, input table.Input, mark table.De
 	if mark != "" {
 		d.line("    decimalMark: %s", string(mark))
 	}
-	spec, found := specs[kind]
-	if !found {
-		return d.String(), nil
-	}
-	t, err := table.Read(ctx, []table.Input{input}, table.Options{DecimalMark: mark})
-	if err == nil {
-		err = spec(&d, t)
-	}
+	err := specs[kind](ctx, &d, input, mark)
 	return d.String(), err
 }

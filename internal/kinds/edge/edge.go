@@ -20,6 +20,7 @@ var Kind = kinds.Kind{
 	New:     func() kinds.Resource { return resource{&v1alpha1.EdgeClusterJob{}} },
 	Wrap:    func(object v1alpha1.Object) kinds.Resource { return resource{object.(*v1alpha1.EdgeClusterJob)} },
 	Predict: predict,
+	Report:  draw,
 }
 
 type resource struct{ *v1alpha1.EdgeClusterJob }

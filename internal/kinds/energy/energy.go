@@ -19,6 +19,7 @@ var Kind = kinds.Kind{
 	New:     func() kinds.Resource { return resource{&v1alpha1.EnergyModel{}} },
 	Wrap:    func(object v1alpha1.Object) kinds.Resource { return resource{object.(*v1alpha1.EnergyModel)} },
 	Predict: predict,
+	Report:  draw,
 	Served:  true,
 	NodeKeys: []string{v1alpha1.EnergyLevelKey, v1alpha1.WattsAnnotation, v1alpha1.ConfidenceAnnotation,
 		v1alpha1.UpdatedAnnotation, v1alpha1.SourceAnnotation, v1alpha1.ModelAnnotation, v1alpha1.PowerCurveAnnotation,

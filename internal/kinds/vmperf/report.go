@@ -139,7 +139,9 @@ func (s scored) misses(findings v1alpha1.PerformanceFindings) report.Figure {
 func (s scored) coverage() report.Figure {
 	order, held := sequence(len(s.measured)), 0
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.intervals[a].value, s.intervals[b].value) })
-	holds := func(row int) bool { return s.intervals[row].low <= s.measured[row] && s.measured[row] <= s.intervals[row].high }
+	holds := func(row int) bool {
+		return s.intervals[row].low <= s.measured[row] && s.measured[row] <= s.intervals[row].high
+	}
 	for _, row := range order {
 		if holds(row) {
 			held++

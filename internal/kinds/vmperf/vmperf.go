@@ -18,6 +18,7 @@ var Kind = kinds.Kind{
 	New:       func() kinds.Resource { return resource{&v1alpha1.VMPerformanceModel{}} },
 	Wrap:      func(object v1alpha1.Object) kinds.Resource { return resource{object.(*v1alpha1.VMPerformanceModel)} },
 	Predict:   predict,
+	Report:    draw,
 	Collected: collectedTable,
 	NodeKeys:  []string{v1alpha1.PerformanceAnnotation},
 }

@@ -19,6 +19,7 @@ var Kind = kinds.Kind{
 	New:     func() kinds.Resource { return resource{&v1alpha1.WorkloadTrace{}} },
 	Wrap:    func(object v1alpha1.Object) kinds.Resource { return resource{object.(*v1alpha1.WorkloadTrace)} },
 	Predict: predict,
+	Report:  draw,
 }
 
 // Random streams.
