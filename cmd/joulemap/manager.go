@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -28,7 +30,11 @@ import (
 	"github.com/joulemap/joulemap/controllers/training"
 	"github.com/joulemap/joulemap/internal/cli"
 	"github.com/joulemap/joulemap/internal/kinds/registry"
+	"github.com/joulemap/joulemap/internal/resident"
 )
+
+// gcPercent trades a little CPU for memory: most of the heap is a cache that seldom changes.
+const gcPercent = 30
 
 type managerOptions struct {
 	namespace, pod         string
@@ -74,6 +80,9 @@ func (o *managerOptions) run(ctx context.Context) error {
 	logger := zap.New(zap.UseFlagOptions(&o.log))
 	ctrl.SetLogger(logger)
 	klog.SetLogger(logger)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	if len(o.trusted) == 0 {
 		o.trusted = []string{o.namespace}
 	}
@@ -101,6 +110,9 @@ func (o *managerOptions) run(ctx context.Context) error {
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
+	}
+	if err := resident.ShedStartUp(); err != nil {
+		logger.Error(err, "Cannot give back the memory of start-up")
 	}
 	return manager.Start(ctx)
 }

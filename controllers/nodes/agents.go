@@ -33,14 +33,15 @@ func Agents(ctx context.Context, cache client.Reader, namespace string) (map[str
 	addresses := map[string]string{}
 	for i := range pods.Items {
 		pod := &pods.Items[i]
-		if ports := pod.Spec.Containers[0].Ports; len(ports) > 0 && serving(pod) {
+		if ports := pod.Spec.Containers[0].Ports; len(ports) > 0 && Serving(pod) {
 			addresses[pod.Spec.NodeName] = net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(int(ports[0].ContainerPort)))
 		}
 	}
 	return addresses, err
 }
 
-func serving(pod *corev1.Pod) bool {
+// Serving reports whether a pod is ready, and not on its way out.
+func Serving(pod *corev1.Pod) bool {
 	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"strconv"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
@@ -36,18 +37,33 @@ func (w *Writer) write(ctx context.Context, nodes []*corev1.Node, targets map[st
 	ranks := rank(nodes, targets)
 	var group errgroup.Group
 	group.SetLimit(parallelism)
+	var mutex sync.Mutex
+	outdated := map[types.UID]string{}
+	defer func() { w.outdated = outdated }()
 	for _, node := range nodes {
 		assigned := targets[node.Name]
 		for _, t := range assigned {
 			t.unwritten = nil
+		}
+		if version := w.outdated[node.UID]; version == node.ResourceVersion {
+			mutex.Lock()
+			outdated[node.UID] = version
+			mutex.Unlock()
+			continue
 		}
 		p := patchFor(node, assigned, ranks[node.Name])
 		if len(p.Metadata.Labels)+len(p.Metadata.Annotations) == 0 {
 			continue
 		}
 		group.Go(func() error {
-			err := client.IgnoreNotFound(w.cached.Patch(ctx, nodeMetadata(node.Name), client.RawPatch(types.MergePatchType, run.JSON(p))))
+			written := nodeMetadata(node.Name)
+			err := client.IgnoreNotFound(w.cached.Patch(ctx, written, client.RawPatch(types.MergePatchType, run.JSON(p))))
 			writesTotal.Inc()
+			if err == nil && written.ResourceVersion != node.ResourceVersion {
+				mutex.Lock()
+				outdated[node.UID] = node.ResourceVersion
+				mutex.Unlock()
+			}
 			if err != nil {
 				for _, t := range assigned {
 					t.unwritten = kinds.Refuse(v1alpha1.ReasonAPIError, "%v", err)

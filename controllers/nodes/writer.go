@@ -29,7 +29,7 @@ const (
 	// sweepInterval is the longest time between passes. They undo edits to Joulemap's keys.
 	sweepInterval = time.Minute
 	// parallelism bounds the nodes that are read or written at once.
-	parallelism = 64
+	parallelism = 32
 )
 
 // Writer reconciles the whole fleet in one pass, since resources compete for nodes.
@@ -42,6 +42,9 @@ type Writer struct {
 	cached client.Client
 	live   client.Reader
 	gauges gauges
+	// outdated are the versions of Nodes that a patch has replaced. Until the cache
+	// moves on from one, the patch is not sent again.
+	outdated map[types.UID]string
 	// publications persist from pass to pass, by their resource's UID.
 	publications map[types.UID]*publication
 }
@@ -93,6 +96,9 @@ func (w *Writer) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, er
 		return ctrl.Result{}, err
 	}
 	next := now.Add(sweepInterval)
+	if len(w.outdated) > 0 {
+		next = time.Now().Add(time.Second) // what was passed over may need another write
+	}
 	for _, p := range publications {
 		if !p.due.IsZero() && p.due.Before(next) {
 			next = p.due

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/joulemap/joulemap/internal/agent"
+	"github.com/joulemap/joulemap/internal/resident"
 )
 
 func agentCommand() *cobra.Command {
@@ -33,7 +34,7 @@ func agentCommand() *cobra.Command {
 			}
 			// A second thread would only spin, looking for work, at each wake-up.
 			runtime.GOMAXPROCS(1)
-			if err := agent.ShedStartUp(); err != nil {
+			if err := resident.ShedStartUp(); err != nil {
 				slog.Warn("Cannot give back the memory of start-up", "error", err)
 			}
 			return agent.Serve(command.Context(), listener, options)

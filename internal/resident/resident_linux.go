@@ -1,4 +1,5 @@
-package agent
+// Package resident keeps a long-running process small.
+package resident
 
 import (
 	"fmt"
@@ -9,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// ShedStartUp gives back what only start-up needed. The agent shares its program
-// with the manager, whose packages initialise themselves in every process and so
+// ShedStartUp gives back what only start-up needed. All commands share one
+// program, whose packages initialise themselves in every process and so
 // map in most of the file. Pages that are used again come back by themselves.
 func ShedStartUp() error {
 	debug.FreeOSMemory()

@@ -1,6 +1,6 @@
 //go:build !linux
 
-package agent
+package resident
 
 // ShedStartUp does nothing here.
 func ShedStartUp() error { return nil }
