@@ -42,7 +42,7 @@ func (a Axis) ticks(places []float64) []chartdraw.Tick {
 		low, high = slices.Min(places), slices.Max(places)
 	}
 	if size := max(-low, high); high-low <= max(1e-9*size, 1e-100) {
-		high = low + max(1, size/10)
+		low, high = low-max(1, size/10), high+max(1, size/10)
 	}
 	step := roundStep((high - low) / maxSteps)
 	if a.Log || a.Whole {

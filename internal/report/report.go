@@ -47,7 +47,7 @@ type Basis string
 const (
 	HeldOut Basis = "Held-out rows"
 	Learnt  Basis = "Rows that the model learnt from"
-	Given   Basis = "Rows of --data, which the model may have learnt from"
+	Given   Basis = "Rows of --data, maybe learnt from"
 )
 
 // NeedsData stands in for a picture of rows.

@@ -38,6 +38,12 @@ func performance(d *draft, t *table.Table) error {
 		return err
 	}
 	target := resultColumn(t, usable.Features)
+	// A result with units in its cells must not lose its place to a column of hardware.
+	if last := t.Columns[len(t.Columns)-1]; isResult(last.Name) && (target == nil || !isResult(target.Name)) {
+		if _, err := t.Numbers("spec.target", last.Name); err != nil {
+			return err
+		}
+	}
 	if target == nil {
 		return fmt.Errorf("%s: no column of varying numbers could be the target: %s", t.Name, table.List(t.Names()))
 	}
@@ -64,11 +70,13 @@ func performance(d *draft, t *table.Table) error {
 	return nil
 }
 
+func isResult(name string) bool { return higherName.MatchString(name) || lowerName.MatchString(name) }
+
 // resultColumn returns the column called score or target, or else the last that is named like a result, or else the last of numbers.
 func resultColumn(t *table.Table, usable []*table.Column) *table.Column {
 	for _, fits := range []func(name string) bool{
 		func(name string) bool { return table.Key(name) == "score" || table.Key(name) == "target" },
-		func(name string) bool { return higherName.MatchString(name) || lowerName.MatchString(name) },
+		isResult,
 		func(string) bool { return true },
 	} {
 		for _, column := range slices.Backward(t.Columns) {

@@ -29,7 +29,11 @@ func ofTable(write func(*draft, *table.Table) error) spec {
 		if err != nil {
 			return err
 		}
-		return write(d, t)
+		err = write(d, t)
+		for _, warning := range t.Warnings {
+			d.line("  # Check: %s", warning)
+		}
+		return err
 	}
 }
 
@@ -68,8 +72,8 @@ func Manifest(ctx context.Context, kind string, input table.Input, mark table.De
 		name = strings.ToLower(kind)
 	}
 	var d draft
-	fmt.Fprintf(&d, "# Put the data beside it, or use data.pvc for more than 1 MiB:\n#   kubectl create configmap %s --from-file=%s\n", name, notInKey.ReplaceAllString(file, "_"))
-	fmt.Fprintf(&d, "apiVersion: %s\nkind: %s\n", v1alpha1.GroupVersion, kind)
+	fmt.Fprintf(&d.Builder, "# Put the data beside it, or use data.pvc for more than 1 MiB:\n#   kubectl create configmap %s --from-file=%s\n", name, notInKey.ReplaceAllString(file, "_"))
+	fmt.Fprintf(&d.Builder, "apiVersion: %s\nkind: %s\n", v1alpha1.GroupVersion, kind)
 	d.line("metadata:\n  name: %s\nspec:\n  data:\n    configMap: {name: %s}", name, name)
 	if mark != "" {
 		d.line("    decimalMark: %s", string(mark))

@@ -5,16 +5,15 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/report"
 	"github.com/joulemap/joulemap/internal/table"
-	"github.com/joulemap/joulemap/ml/forest"
 )
 
 // portrait is what an EnergyModel's page is drawn from.
@@ -177,11 +176,14 @@ func (p *portrait) agreement() report.Figure {
 	}
 	figure.Basis, figure.Plot = p.basis(), report.Agreement("watts", measured, predicted)
 	figure.Note = fmt.Sprintf("%v, with a mean error of %s W.", p.sample, report.Number(floats.Distance(measured, predicted, 1)/float64(len(measured))))
+	if heldOut := p.findings.MAEWatts; heldOut != nil {
+		figure.Note += fmt.Sprintf(" On held-out rows it was %s W; rows that the model learnt from flatter it.", report.Number(*heldOut))
+	}
 	return figure
 }
 
 func (p *portrait) curves() report.Figure {
-	figure := report.Figure{Title: "Power curve", Basis: report.Learnt, Note: "Dashes mark loads that the data did not reach."}
+	figure := report.Figure{Title: "Power curve", Basis: report.Learnt}
 	if p.declared() {
 		figure.Basis, figure.Note = "Declared", "The curve is that of spec.data.curve, and was not learnt from rows."
 	}
@@ -190,25 +192,27 @@ func (p *portrait) curves() report.Figure {
 	if len(groups) == 0 {
 		return report.Figure{Title: figure.Title, Missing: "The data had no usable column of CPU load. Name one as cpu_busy_percent in spec.columns."}
 	}
-	if len(groups) > report.Colours {
-		figure.Note += fmt.Sprintf(" These are the first %d of %d groups; --only NAME draws another.", report.Colours, len(groups))
-	}
 	for i, g := range groups[:min(len(groups), report.Colours)] {
 		loads, from, to := floats.Span(make([]float64, len(g.Curve)), 0, 100), 0, len(g.Curve)
 		if seen := p.scores(g).PowerCurve; seen != nil {
 			to = min(to, max(0, int(seen.ObservedToPercent+5)/10+1))
 			from = min(to, max(0, int(seen.ObservedFromPercent+5)/10))
 		}
+		if to-from < len(g.Curve) {
+			figure.Note = "Dashes mark loads that the data did not reach."
+		}
 		plot.Series = append(plot.Series, report.Series{Mark: report.Dashes, Colour: i, X: loads, Y: g.Curve},
 			report.Series{Name: table.Shorten(g.Name), Mark: report.Line, Colour: i, X: loads[from:to], Y: g.Curve[from:to]})
 	}
-	figure.Plot = plot
+	if figure.Plot = plot; len(groups) > report.Colours {
+		figure.Note += fmt.Sprintf(" These are the first %d of %d groups; --only NAME draws another.", report.Colours, len(groups))
+	}
 	return figure
 }
 
 // confusion comes from the held-out rows, or else from the sample.
 func (p *portrait) confusion() report.Figure {
-	figure := report.Figure{Title: "Confusion matrix", Basis: report.HeldOut, Note: "Rows by their measured level, and across by the predicted one. Shades are shares of a line."}
+	figure := report.Figure{Title: "Confusion matrix", Basis: report.HeldOut, Note: "Measured levels run down, and predicted ones across."}
 	levels := 0
 	for _, g := range p.Groups {
 		levels = max(levels, p.levels(g))
@@ -220,6 +224,9 @@ func (p *portrait) confusion() report.Figure {
 	names := grid.Header[1:]
 	switch {
 	case len(p.findings.Confusion) > 0:
+		if levels > maxAnswers {
+			figure.Note += fmt.Sprintf(" Only the %d commonest answers to each level are counted.", maxAnswers)
+		}
 		for _, row := range p.findings.Confusion {
 			if actual := slices.Index(names, row.Actual); actual >= 0 {
 				for level, name := range names {
@@ -245,66 +252,7 @@ func (p *portrait) confusion() report.Figure {
 		grid.Rows = append(grid.Rows, row)
 	}
 	if figure.Grid = grid; len(p.Groups) == 1 && len(p.Classes) == 0 {
-		figure.Note += fmt.Sprintf(" Levels change at %s W.", table.List(spellEach(p.Groups[0].Thresholds)))
+		figure.Note += fmt.Sprintf(" Levels change at %s W.", strings.ReplaceAll(spellWatts(p.Groups[0].Thresholds...), ",", ", "))
 	}
 	return figure
-}
-
-func spellEach(watts []float64) (texts []string) {
-	for _, value := range watts {
-		texts = append(texts, spellWatts(value))
-	}
-	return texts
-}
-
-// drivers shows how much worse the answers get when each feature in turn is shuffled.
-func (p *portrait) drivers(ctx context.Context) (report.Figure, error) {
-	figure := report.Figure{Title: "Which resources drive power"}
-	if p.declared() {
-		figure.Missing = "A declared curve knows only the CPU load. Train on measured rows to compare resources."
-		return figure, nil
-	}
-	if p.sample == nil {
-		figure.Missing = report.NeedsData
-		return figure, nil
-	}
-	rises := make([]float64, len(p.Features))
-	for _, rows := range p.shown {
-		more, err := forest.Importances(columns(rows.features), func(x []forest.Column) (float64, error) { return p.loss(ctx, rows, x) }, report.Rand())
-		if err != nil {
-			return figure, err
-		}
-		floats.AddScaled(rises, 1/float64(len(p.sample.Batch[0])), more)
-	}
-	measure, spell := "mean error", func(watts float64) string { return fmt.Sprintf("%.2f W", watts) }
-	if len(p.Classes) > 0 {
-		measure, spell = "share of wrong answers", report.Percent
-	}
-	for j, rise := range rises {
-		figure.Bars = append(figure.Bars, report.Bar{Name: table.Shorten(p.Features[j].Name), Value: rise, Text: spell(max(0, rise))})
-	}
-	slices.SortStableFunc(figure.Bars, func(a, b report.Bar) int { return cmp.Compare(b.Value, a.Value) })
-	figure.Basis = report.Given
-	figure.Note = "The rise in the " + measure + " when one feature is shuffled. Features that move together share the credit."
-	return figure, nil
-}
-
-// loss sums the errors in watts, or counts the wrong classes, when rows have these features.
-func (p *portrait) loss(ctx context.Context, rows shownRows, x []forest.Column) (loss float64, err error) {
-	batch := make(table.Batch, len(x))
-	for j, column := range x {
-		batch[j] = column.Values
-	}
-	votes, err := rows.Learner.poll(ctx, batch, rows.group, p.levels(rows.group))
-	if err != nil {
-		return 0, err
-	}
-	for row, level := range rows.levels {
-		if v := votes.verdict(rows.Learner.algorithm(), row); len(p.Classes) == 0 {
-			loss += math.Abs(v.watts - rows.measured[row])
-		} else if v.level != level {
-			loss++
-		}
-	}
-	return loss, nil
 }

@@ -62,3 +62,14 @@ func TestReportOfGroupsAndClasses(t *testing.T) {
 	mention(t, strings.Join(figures["Confusion matrix"].Grid.Header, " "), "busy calm")
 	mention(t, figures["Latent clusters"].Note, "the model's own")
 }
+
+func TestReportOfADeclaredCurve(t *testing.T) {
+	m := train(t, "data: {curve: {watts: [100, 300]}}", "")
+	bare := reporttest.Draw(t, energy.Kind, report.Request{File: m.file})
+	if curve := bare["Power curve"]; curve.Plot.Series[1].Y[5] != 200 || curve.Basis != "Declared" {
+		t.Errorf("curve: %v, of %q", curve.Plot.Series, curve.Basis)
+	}
+	figures := reporttest.Draw(t, energy.Kind, report.Request{File: m.file, Inputs: input(header + "25,0,160\n75,0,240\n")})
+	mention(t, figures["Predicted against measured"].Note, "2 rows, with a mean error of 10 W")
+	mention(t, figures["Latent clusters"].Missing, "declared curve")
+}
