@@ -1,11 +1,13 @@
 package extender
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -23,6 +25,9 @@ const (
 	maxUIDBytes     = 128
 	maxCPUs         = 1e6
 )
+
+// usualCandidates is how many nodes a scheduler scores by default in the largest cluster.
+const usualCandidates = 500
 
 // request is what the scheduler asks: which of these nodes suit this pod?
 type request struct {
@@ -47,7 +52,7 @@ type arguments struct {
 			Tolerations                []corev1.Toleration
 		}
 	}
-	NodeNames *[]string
+	NodeNames []string
 }
 
 type container struct {
@@ -78,23 +83,28 @@ func (c *cpu) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// buffers keep garbage down. Each collection walks every known pod, and delays the answers beside it.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 func readRequest(body io.Reader) (request, error) {
-	text, err := io.ReadAll(io.LimitReader(body, maxRequestBytes+1))
-	if err != nil {
+	text := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(text)
+	text.Reset()
+	if _, err := text.ReadFrom(io.LimitReader(body, maxRequestBytes+1)); err != nil {
 		return request{}, err
 	}
-	if len(text) > maxRequestBytes {
+	if text.Len() > maxRequestBytes {
 		return request{}, fmt.Errorf("the request is over %d MiB: is nodeCacheCapable set to true in the scheduler's configuration?", maxRequestBytes>>20)
 	}
-	var args arguments
-	switch err := json.Unmarshal(text, &args); {
+	args := arguments{NodeNames: make([]string, 0, usualCandidates)}
+	switch err := json.Unmarshal(text.Bytes(), &args); {
 	case err != nil:
 		return request{}, fmt.Errorf("reading the request: %w", err)
 	case args.Pod == nil:
 		return request{}, errors.New("the request has no Pod")
-	case args.NodeNames == nil:
+	case len(args.NodeNames) == 0:
 		return request{}, errors.New("the request has no NodeNames: set nodeCacheCapable to true in the scheduler's configuration")
-	case len(*args.NodeNames) > maxCandidates:
+	case len(args.NodeNames) > maxCandidates:
 		return request{}, fmt.Errorf("NodeNames has over %d names", maxCandidates)
 	case len(args.Pod.Spec.Containers)+len(args.Pod.Spec.InitContainers) > maxContainers:
 		return request{}, fmt.Errorf("the Pod has over %d containers", maxContainers)
@@ -112,7 +122,7 @@ func readRequest(body io.Reader) (request, error) {
 			Overhead:       spec.Overhead.list(),
 		}}),
 		tolerations: spec.Tolerations,
-		candidates:  *args.NodeNames,
+		candidates:  args.NodeNames,
 	}, nil
 }
 

@@ -72,28 +72,26 @@ func (n *Node) limit(ceiling float64) int64 {
 	return max(int64(ceiling*float64(n.Capacity)+0.5), 1)
 }
 
-// slope returns the watts that a CPU adds, on average, from one load to a higher one.
-func (n *Node) slope(from, to int64) float64 {
-	return 1000 * (n.Watts(to) - n.Watts(from)) / float64(to-from)
-}
-
 // cost returns the watts that a unit of work adds, on average, from idle to the ceiling.
 func (n *Node) cost(ceiling, speed float64) float64 {
-	return n.slope(0, n.limit(ceiling)) / speed
+	limit := n.limit(ceiling)
+	return 1000 * (n.Watts(limit) - n.Curve[0]) / float64(limit) / speed
 }
 
 // stretch looks ahead from a load, by at least request and at most to the ceiling.
-// It returns the least slope that can be had, and the load that gives it.
+// It returns the fewest watts per CPU that can be had, and the load that gives them.
 //
 // Curves are often steepest at the start, so the watts of the next pod alone would
 // keep work off the nodes that do it best. Some steepen again towards full load.
 func (n *Node) stretch(from, request int64, ceiling float64) (slope float64, to int64) {
 	nearest := from + max(request, 1)
 	to = max(n.limit(ceiling), nearest)
-	slope = n.slope(from, to)
+	start := n.Watts(from)
+	slopeTo := func(end int64) float64 { return 1000 * (n.Watts(end) - start) / float64(end-from) }
+	slope = slopeTo(to)
 	for tenth := 10 * (to - 1) / n.Capacity; ; tenth-- {
 		end := max(n.Capacity*tenth/10, nearest)
-		if shorter := n.slope(from, end); coarse(shorter) < coarse(slope) {
+		if shorter := slopeTo(end); coarse(shorter) < coarse(slope) {
 			slope, to = shorter, end
 		}
 		if end == nearest {
