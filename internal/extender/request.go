@@ -2,13 +2,13 @@ package extender
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"sync"
 
+	"github.com/go-json-experiment/json"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/types"
@@ -97,7 +97,8 @@ func readRequest(body io.Reader) (request, error) {
 		return request{}, fmt.Errorf("the request is over %d MiB: is nodeCacheCapable set to true in the scheduler's configuration?", maxRequestBytes>>20)
 	}
 	args := arguments{NodeNames: make([]string, 0, usualCandidates)}
-	switch err := json.Unmarshal(text.Bytes(), &args); {
+	// Decoding is the largest part of an answer, and encoding/json is slower at it.
+	switch err := json.Unmarshal(text.Bytes(), &args, json.MatchCaseInsensitiveNames(true)); {
 	case err != nil:
 		return request{}, fmt.Errorf("reading the request: %w", err)
 	case args.Pod == nil:

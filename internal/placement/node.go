@@ -87,17 +87,18 @@ func (n *Node) stretch(from, request int64, ceiling float64) (slope float64, to 
 	nearest := from + max(request, 1)
 	to = max(n.limit(ceiling), nearest)
 	start := n.Watts(from)
-	slopeTo := func(end int64) float64 { return 1000 * (n.Watts(end) - start) / float64(end-from) }
-	slope = slopeTo(to)
-	for tenth := 10 * (to - 1) / n.Capacity; ; tenth-- {
-		end := max(n.Capacity*tenth/10, nearest)
-		if shorter := slopeTo(end); coarse(shorter) < coarse(slope) {
+	slope = (n.Watts(to) - start) / float64(to-from)
+	consider := func(end int64, watts float64) {
+		if shorter := (watts - start) / float64(end-from); coarse(shorter) < coarse(slope) {
 			slope, to = shorter, end
 		}
-		if end == nearest {
-			return slope, to
-		}
 	}
+	// Between the curve's points it is straight, so only they and the two ends can be least.
+	for tenth := min(10*(to-1)/n.Capacity, 10); n.Capacity*tenth/10 > nearest; tenth-- {
+		consider(n.Capacity*tenth/10, n.Curve[tenth])
+	}
+	consider(nearest, n.Watts(nearest))
+	return 1000 * slope, to
 }
 
 // coarse keeps rounding from deciding between the points of one straight line.

@@ -85,7 +85,9 @@ func (s *scale) run(ctx context.Context, c *cluster) error {
 			rates[extender] = append(rates[extender], rate)
 		}
 	}
-	fmt.Printf("pods a second: %.0f without the extender, %.0f with it: a cost of %.1f%%\n", rates[""], rates[url], 100*(1-stat.Mean(rates[url], nil)/stat.Mean(rates[""], nil)))
+	if s.pairs > 0 {
+		fmt.Printf("pods a second: %.0f without the extender, %.0f with it: a cost of %.1f%%\n", rates[""], rates[url], 100*(1-stat.Mean(rates[url], nil)/stat.Mean(rates[""], nil)))
+	}
 	return printMetrics(url)
 }
 
