@@ -34,9 +34,11 @@ func (s *Sandbox) StartProgram(executable string, args ...string) (stop func(), 
 }
 
 // StartScheduler runs a further kube-scheduler. It replaces only how the configuration
-// connects: as the administrator, with no lease and next to no rate limit.
+// connects: as the administrator, with no lease, and with next to no rate limit unless it sets one.
 func (s *Sandbox) StartScheduler(config schedulerv1.KubeSchedulerConfiguration) (stop func(), err error) {
-	config.ClientConnection.Kubeconfig, config.ClientConnection.QPS, config.ClientConnection.Burst = s.Kubeconfig, 10_000, 10_000
+	if config.ClientConnection.Kubeconfig = s.Kubeconfig; config.ClientConnection.QPS == 0 {
+		config.ClientConnection.QPS, config.ClientConnection.Burst = 10_000, 10_000
+	}
 	config.LeaderElection.LeaderElect = new(false)
 	content, err := yaml.Marshal(config)
 	if err != nil {

@@ -87,6 +87,11 @@ func chartFile(name string) string { return filepath.Join(Root, "config", "chart
 // StartScheduler runs the chart's second scheduler beside a sandbox, with the extender
 // at this URL. With "" it has no extender, and is the default scheduler by another name.
 func (c *Cluster) StartScheduler(extenderURL string) (stop func(), err error) {
+	return c.StartLimitedScheduler(extenderURL, 0)
+}
+
+// StartLimitedScheduler is StartScheduler with a limit on its API requests a second, or 0 for none.
+func (c *Cluster) StartLimitedScheduler(extenderURL string, qps float32) (stop func(), err error) {
 	content, err := os.ReadFile(chartFile("scheduler.yaml"))
 	if err != nil {
 		return nil, err
@@ -98,6 +103,7 @@ func (c *Cluster) StartScheduler(extenderURL string) (stop func(), err error) {
 	if config.Extenders[0].URLPrefix = extenderURL; extenderURL == "" {
 		config.Extenders = nil
 	}
+	config.ClientConnection.QPS = qps
 	return c.Sandbox.StartScheduler(config)
 }
 

@@ -90,14 +90,15 @@ type binding struct {
 }
 
 // bindings reports each pod with the placement label as it is bound, until ctx ends.
-func (c *cluster) bindings(ctx context.Context) (<-chan binding, error) {
+// Up to most of them wait to be read without delaying the next.
+func (c *cluster) bindings(ctx context.Context, most int) (<-chan binding, error) {
 	config := rest.CopyConfig(c.Config)
 	config.ContentType = runtime.ContentTypeProtobuf
 	core, err := corev1client.NewForConfig(config)
 	if err != nil {
 		return nil, err
 	}
-	bound := make(chan binding, backlog) // room for all of a burst, so that none is seen late
+	bound := make(chan binding, most)
 	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
 		ListerWatcher: cache.NewFilteredListWatchFromClient(core.RESTClient(), "pods", metav1.NamespaceDefault, func(options *metav1.ListOptions) {
 			options.LabelSelector, options.FieldSelector = v1alpha1.PlacementLabel, placement.BoundPods.String()

@@ -41,7 +41,7 @@ func (c *cluster) replay(ctx context.Context, f *fleet, w way) (result readings,
 		return result, err
 	}
 	defer stop()
-	bound, err := c.bindings(ctx)
+	bound, err := c.bindings(ctx, len(f.cpu))
 	if err != nil {
 		return result, err
 	}

@@ -13,14 +13,16 @@ import (
 	"math"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"time"
 
-	"gonum.org/v1/gonum/stat"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	extenderv1 "k8s.io/kube-scheduler/extender/v1"
@@ -31,20 +33,23 @@ import (
 const (
 	candidates = 500
 	questions  = 10_000
-	// Of each backlog, the first warmUp pods are not timed.
-	backlog, warmUp = 2200, 200
+	// warmUp pods go ahead of the timed ones, and use up any burst that a rate limit allows.
+	warmUp = 200
 )
 
 type scale struct {
-	nodes, pods, pairs int
-	pause              bool
-	stdin              *bufio.Reader
+	nodes, pods, rounds, timed int
+	qps                        float64
+	pause                      bool
+	stdin                      *bufio.Reader
 }
 
 func (s *scale) flags(flags *flag.FlagSet) {
 	flags.IntVar(&s.nodes, "nodes", 5000, "nodes in the cluster")
 	flags.IntVar(&s.pods, "pods", 100_000, "pods already bound")
-	flags.IntVar(&s.pairs, "pairs", 3, "times that the scheduler is timed without and with the extender")
+	flags.IntVar(&s.rounds, "rounds", 1, "times that the scheduler is timed with each extender")
+	flags.IntVar(&s.timed, "timed", 400, "pods that it is timed over")
+	flags.Float64Var(&s.qps, "qps", 50, "its limit on API requests a second, or 0 for none; 50 is the stock scheduler's and the chart's")
 	flags.BoolVar(&s.pause, "pause", false, "wait for Enter before each timed part, so that other work can be stopped")
 	s.stdin = bufio.NewReader(os.Stdin)
 }
@@ -59,6 +64,9 @@ func (s *scale) ready(part string) {
 func nodeName(i int) string { return fmt.Sprintf("pool-%d-worker-%05d.rack.example.internal", i%8, i) }
 
 func (s *scale) run(ctx context.Context, c *cluster) error {
+	if min(s.nodes, s.rounds, s.timed) < 1 {
+		return errors.New("-nodes, -rounds and -timed must be at least 1")
+	}
 	if err := s.populate(ctx, c); err != nil {
 		return err
 	}
@@ -71,22 +79,24 @@ func (s *scale) run(ctx context.Context, c *cluster) error {
 	if err := errors.Join(s.latency(ctx, c, url), s.commands(ctx, c)); err != nil {
 		return err
 	}
-	rates := map[string][]float64{}
-	for pair := range s.pairs {
-		order := []string{"", url}
-		if pair%2 == 1 {
-			slices.Reverse(order)
+	// An extender that does nothing shows what the call itself costs.
+	empty := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		_, _ = io.WriteString(w, "[]")
+	}))
+	defer empty.Close()
+	urls, rates := [...]string{"", empty.URL, url}, [3][]float64{}
+	for turn := range s.rounds * len(urls) {
+		i := (turn + turn/len(urls)) % len(urls) // each round starts with another
+		rate, err := s.throughput(ctx, c, urls[i])
+		if err != nil {
+			return err
 		}
-		for _, extender := range order {
-			rate, err := s.throughput(ctx, c, extender)
-			if err != nil {
-				return err
-			}
-			rates[extender] = append(rates[extender], rate)
-		}
+		rates[i] = append(rates[i], rate)
 	}
-	if s.pairs > 0 {
-		fmt.Printf("pods a second: %.0f without the extender, %.0f with it: a cost of %.1f%%\n", rates[""], rates[url], 100*(1-stat.Mean(rates[url], nil)/stat.Mean(rates[""], nil)))
+	for i, name := range []string{"no extender", "an empty extender", "the extender"} {
+		// Other work on the machine can only slow a round, so the best one counts.
+		fmt.Printf("%s: %.0f pods a second, the best %.1f%% below that with none\n", name, rates[i], 100*(1-slices.Max(rates[i])/slices.Max(rates[0])))
 	}
 	return printMetrics(url)
 }
@@ -122,7 +132,12 @@ func (s *scale) latency(ctx context.Context, c *cluster, url string) error {
 	}
 	caller := &http.Client{Transport: &http.Transport{}}
 	names, times := make([]string, candidates), make([]float64, questions)
+	// This program collects its own garbage between requests, so as not to time that.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	for i := range times {
+		if i%500 == 0 {
+			runtime.GC()
+		}
 		for j := range names {
 			names[j] = nodeName((i*candidates + j) % s.nodes)
 		}
@@ -163,15 +178,16 @@ func (s *scale) commands(ctx context.Context, c *cluster) error {
 func (s *scale) throughput(ctx context.Context, c *cluster, extenderURL string) (float64, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	backlog := warmUp + s.timed
 	if err := each(backlog, func(i int) error { return c.Create(ctx, newPod(strconv.Itoa(i), 500, v1alpha1.PlacementEfficient)) }); err != nil {
 		return 0, err
 	}
-	bound, err := c.bindings(ctx)
+	bound, err := c.bindings(ctx, backlog)
 	if err != nil {
 		return 0, err
 	}
 	s.ready("the scheduler")
-	stop, err := c.StartScheduler(extenderURL)
+	stop, err := c.StartLimitedScheduler(extenderURL, float32(s.qps))
 	if err != nil {
 		return 0, err
 	}
@@ -179,7 +195,7 @@ func (s *scale) throughput(ctx context.Context, c *cluster, extenderURL string) 
 	if stop(); err != nil {
 		return 0, err
 	}
-	rate := (backlog - warmUp) / all[backlog-1].seen.Sub(all[warmUp-1].seen).Seconds()
+	rate := float64(s.timed) / all[backlog-1].seen.Sub(all[warmUp-1].seen).Seconds()
 	log.Printf("%.0f pods a second, extender %q", rate, extenderURL)
 	return rate, each(backlog, func(i int) error { return c.deletePod(ctx, strconv.Itoa(i)) })
 }
