@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"net"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,8 @@ func extenderCommand() *cobra.Command {
 		Short: "Score nodes by energy for a kube-scheduler",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			// Each collection walks every known pod and delays the answers beside it, so make them rare.
+			debug.SetGCPercent(300)
 			connection, err := config.GetConfig()
 			if err != nil {
 				return err

@@ -83,7 +83,7 @@ func (c *cpu) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-// buffers keep garbage down. Each collection walks every known pod, and delays the answers beside it.
+// buffers would otherwise be half of a request's garbage.
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func readRequest(body io.Reader) (request, error) {

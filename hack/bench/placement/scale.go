@@ -76,7 +76,12 @@ func (s *scale) run(ctx context.Context, c *cluster) error {
 	}
 	defer stop()
 	s.ready("the extender")
-	if err := errors.Join(s.latency(ctx, c, url), s.commands(ctx, c)); err != nil {
+	for range 3 {
+		if err := s.latency(ctx, c, url); err != nil {
+			return err
+		}
+	}
+	if err := s.commands(ctx, c); err != nil {
 		return err
 	}
 	// An extender that does nothing shows what the call itself costs.
@@ -126,7 +131,7 @@ func (s *scale) populate(ctx context.Context, c *cluster) error {
 
 // latency times requests as a scheduler makes them: one after another, over one connection.
 func (s *scale) latency(ctx context.Context, c *cluster, url string) error {
-	pod := newPod("question", 500, v1alpha1.PlacementEfficient)
+	pod := newPod("question", 100, v1alpha1.PlacementEfficient)
 	if err := errors.Join(c.Create(ctx, pod), c.deletePod(ctx, pod.Name)); err != nil { // for its defaults and managed fields
 		return err
 	}
