@@ -68,9 +68,11 @@ func stripNode(node *corev1.Node) {
 	}
 }
 
+// These are shared by the cached objects, which are never changed.
 var (
-	nodeReady = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}
-	podReady  = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
+	agentLabels = map[string]string{v1alpha1.ComponentLabel: v1alpha1.ComponentAgent}
+	nodeReady   = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}
+	podReady    = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
 )
 
 // stripPod leaves a worker its status. Of an agent, of which there are thousands, only the address is needed.
@@ -83,7 +85,7 @@ func stripPod(pod *corev1.Pod) {
 	}
 	if pod.Labels[v1alpha1.ComponentLabel] == v1alpha1.ComponentAgent {
 		serving := nodes.Serving(pod)
-		if pod.OwnerReferences, pod.Status = nil, (corev1.PodStatus{PodIP: pod.Status.PodIP}); serving {
+		if pod.Labels, pod.OwnerReferences, pod.Status = agentLabels, nil, (corev1.PodStatus{PodIP: pod.Status.PodIP}); serving {
 			pod.Status.Conditions = podReady
 		}
 	}

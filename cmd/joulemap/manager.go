@@ -34,7 +34,7 @@ import (
 )
 
 // gcPercent trades a little CPU for memory: most of the heap is a cache that seldom changes.
-const gcPercent = 30
+const gcPercent = 20
 
 type managerOptions struct {
 	namespace, pod         string

@@ -118,7 +118,7 @@ func checkDashboard(t *testing.T, cluster *harness.Cluster) {
 	}
 	harness.Eventually(t, func() (failures error) {
 		for _, query := range queries {
-			if value, _, err := api.Query(t.Context(), query, time.Now()); err != nil || len(value.(model.Vector)) == 0 {
+			if value, _, _, err := api.Query(t.Context(), query, time.Now()); err != nil || len(value.(model.Vector)) == 0 {
 				failures = errors.Join(failures, err, fmt.Errorf("no data for %s", query))
 			}
 		}
