@@ -171,9 +171,19 @@ func affinity(training v1alpha1.Training, step *run.Step) *corev1.Affinity {
 	if term.MatchExpressions == nil && term.MatchFields == nil {
 		return nil // an empty term would match no node
 	}
-	return &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
+	placed := &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
 		RequiredDuringSchedulingIgnoredDuringExecution: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}},
 	}}
+	if step != nil {
+		// Steps measure their node, so they take turns on it. Each must say so itself: the
+		// scheduler does not wake a pod that only another's rule held back.
+		placed.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
+			LabelSelector:     &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.StageLabel: string(run.Collect)}},
+			NamespaceSelector: &metav1.LabelSelector{},
+			TopologyKey:       corev1.LabelHostname,
+		}}}
+	}
+	return placed
 }
 
 // ServiceAccount returns the account of one resource's workers.

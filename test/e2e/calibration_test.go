@@ -38,7 +38,6 @@ func standInMeter(t *testing.T, node string) {
 	mount := func(ctx context.Context, path, subPath string) {
 		for _, args := range [][]string{
 			{"patch", "daemonset/joulemap-agent", "--patch", fmt.Sprintf(`spec:
-  updateStrategy: {rollingUpdate: {maxUnavailable: 2}}
   template:
     spec:
       volumes: [{name: sys, hostPath: {path: %q}}]

@@ -102,7 +102,7 @@ func trainsEachKind(t *testing.T, program string) {
 // The committed HEAD is what gets installed. Its dependencies come from the module cache.
 func TestGoInstall(t *testing.T) {
 	work := t.TempDir()
-	shell(t, `git init -q --bare $WORK/joulemap.git; git -C $WORK/joulemap.git fetch -q --update-shallow "$PWD" HEAD:refs/heads/main
+	shell(t, `git init -q --bare -b main $WORK/joulemap.git; git -C $WORK/joulemap.git fetch -q --update-shallow "$PWD" HEAD:refs/heads/main
 		export GOPROXY=file://$(go env GOMODCACHE)/cache/download commit=$(git rev-parse HEAD)
 		cd $WORK; go install -ldflags='-s -w' github.com/joulemap/joulemap/cmd/joulemap@$commit
 		./joulemap version | grep ${commit:0:12}`,

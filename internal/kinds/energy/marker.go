@@ -67,7 +67,7 @@ func (r resource) Marker(file *model.File) (kinds.Marker, error) {
 		}
 	}
 	m := &marker{body: b, interval: r.Spec.Publish.Interval.Value(), owner: r.Namespace + "/" + r.Name + "@", digest: r.Status.Model.Digest}
-	m.watchdog.spec = r.Spec.Publish.Drift
+	m.spec = r.Spec.Publish.Drift
 	if b.GroupBy != nil {
 		m.groupLabel = cmp.Or(r.Spec.Publish.GroupLabel, string(r.Spec.GroupBy), b.GroupBy.Name)
 	}

@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	quantity "k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/kinds"
@@ -93,12 +92,6 @@ func (r resource) ShapePod(pod *corev1.PodSpec, request *run.Request, _ kinds.Im
 		worker.VolumeMounts = append(worker.VolumeMounts, corev1.VolumeMount{Name: scratchVolume, MountPath: "/tmp", SubPath: "tmp"})
 	}
 	pod.Containers = append(pod.Containers, beside...)
-	// Another resource's benchmark on the node would be a neighbour that nobody counted.
-	pod.Affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
-		LabelSelector:     &metav1.LabelSelector{MatchLabels: map[string]string{v1alpha1.StageLabel: string(run.Collect)}},
-		NamespaceSelector: &metav1.LabelSelector{},
-		TopologyKey:       corev1.LabelHostname,
-	}}}
 }
 
 func milliCPUs(amount float64) quantity.Quantity {
