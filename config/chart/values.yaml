@@ -90,7 +90,7 @@ extender:
   # Where the cluster's own scheduler calls from, for the NetworkPolicy.
   schedulerCIDRs: []
   resources:
-    requests: {cpu: 50m, memory: 64Mi}
+    requests: {cpu: 50m, memory: 96Mi}
     limits: {memory: 512Mi}
   nodeSelector: {}
   tolerations: []
