@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/internal/resident"
 	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/ml/kmeans"
 )
@@ -36,6 +37,7 @@ type dataset struct {
 }
 
 func (r resource) read(ctx context.Context, inputs []table.Input, needs table.Needs) (*dataset, error) {
+	_ = resident.ShedStartUp() // on a small board it is worth trying, and no more
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	t, err := table.Read(ctx, inputs, table.Options{DecimalMark: table.DecimalMark(r.Spec.Data.DecimalMark), Packed: true})
 	if err != nil {
