@@ -94,3 +94,21 @@ func TestRefusals(t *testing.T) {
 		t.Errorf("a model that compresses as well as a bomb does not come back: %v", err)
 	}
 }
+
+// The checksum would turn every mutation away, so the fuzzer's bytes are sealed as a writer would.
+func FuzzDecode(f *testing.F) {
+	file, _ := New("Test", 3, 0, body{Names: map[string]int{"a": 1}, Weights: []float64{0.5}})
+	plain, _ := encoding.Marshal(file)
+	f.Add(plain)
+	f.Fuzz(func(t *testing.T, plain []byte) {
+		sealed, err := seal(plain, gzip.NoCompression)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, data := range [][]byte{sealed, resealed(slices.Concat([]byte(magic), []byte{0, format}, plain))} {
+			if b, err := open(data, "Test"); err == nil && len(b.Weights) == 0 {
+				t.Error("a body that is not valid was opened")
+			}
+		}
+	})
+}

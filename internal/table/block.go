@@ -5,10 +5,11 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 )
 
 // blockCells is about how many cells a block holds, so that it stays in a core's cache.
-const blockCells = 32 << 10
+const blockCells = 16 << 10
 
 // block is a run of one file's rows, still as text.
 type block struct {
@@ -64,7 +65,7 @@ func (r *Reader) blocks(ctx context.Context, before int) iter.Seq2[*block, error
 }
 
 func (r *Reader) fill(b *block, rows int) error {
-	b.cells, b.lines = b.cells[:0], b.lines[:0]
+	b.cells, b.lines = slices.Grow(b.cells[:0], rows*b.width), b.lines[:0]
 	for range rows {
 		cells, err := r.Next()
 		if err != nil {

@@ -79,11 +79,14 @@ func bare(cell string) string {
 
 var powersOfTen = [16]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
-// short reads up to 15 digits, with a minus and the file's decimal mark, as most
-// numbers are. Such a quotient of two exact float64s is rounded correctly.
-func (s *numberStyle) short(cell string) (float64, bool) {
+// plain reads a number that has only digits, a minus and the file's decimal mark, as most do.
+// Up to 15 digits, that is a quotient of two exact float64s, which is rounded correctly.
+func (s *numberStyle) plain(cell string) (float64, bool) {
 	text := strings.TrimPrefix(cell, "-")
 	if len(text) >= len(powersOfTen) {
+		if s.mark == Point && text[0]-'0' <= 9 && text[len(text)-1]-'0' <= 9 && text[4] != '-' { // not a date
+			return finite(cell)
+		}
 		return 0, false
 	}
 	digits, mark := int64(0), -1

@@ -128,22 +128,29 @@ func (c *Column) add(b *block, column int, numbers *numberStyle) error {
 	c.Values = slices.Grow(c.Values, len(b.lines))[:first+len(b.lines)]
 	values := c.Values[first:]
 	for row := range values {
-		cell := b.cell(row, column)
-		value, ok := numbers.short(cell)
-		if !ok || c.Verbatim {
-			cell = canonical(cell)
-			var text bool
-			var err error
-			if value, text, err = c.convert(cell, numbers); err != nil {
-				return fmt.Errorf("%s: %w", b.position(row), err)
-			} else if text {
-				if c.firstText == "" {
-					c.firstText = fmt.Sprintf("%s has %q", b.position(row), Shorten(cell))
-				}
-				c.addText(chunkRows*len(c.chunks)+first+row, cell)
-			}
+		cell, at := b.cell(row, column), chunkRows*len(c.chunks)+first+row
+		if value, ok := numbers.plain(cell); ok && !c.Verbatim {
+			values[row] = value
+			continue
 		}
-		values[row] = value
+		if values[row] = math.NaN(); cell == "" {
+			continue
+		}
+		if code, known := c.codes[cell]; known {
+			c.texts = append(c.texts, textCell{int32(at), code})
+			continue
+		}
+		cell = canonical(cell)
+		value, text, err := c.convert(cell, numbers)
+		if err != nil {
+			return fmt.Errorf("%s: %w", b.position(row), err)
+		}
+		if values[row] = value; text {
+			if c.firstText == "" {
+				c.firstText = fmt.Sprintf("%s has %q", b.position(row), Shorten(cell))
+			}
+			c.addText(at, cell)
+		}
 	}
 	return nil
 }
@@ -151,7 +158,7 @@ func (c *Column) add(b *block, column int, numbers *numberStyle) error {
 // convert returns a cell's number or time, or else NaN and whether it is text, not a gap.
 func (c *Column) convert(cell string, numbers *numberStyle) (value float64, text bool, err error) {
 	if c.Verbatim {
-		return math.NaN(), cell != "", nil
+		return math.NaN(), true, nil
 	}
 	value, ok, err := numbers.parse(cell)
 	if ok || err != nil {

@@ -164,7 +164,7 @@ func filled(cells []string) int {
 // Number reads a cell in this file's way of writing numbers. ok is false for
 // a gap and for text. The error is for a number that can be read two ways.
 func (r *Reader) Number(cell string) (value float64, ok bool, err error) {
-	if value, ok = r.numbers.short(cell); ok {
+	if value, ok = r.numbers.plain(cell); ok {
 		return value, true, nil
 	}
 	value, ok, err = r.numbers.parse(cell)

@@ -93,7 +93,7 @@ func (m *mapper) add(b *block, indexes []int, numbers *numberStyle) error {
 	for row := range b.lines {
 		for i := range m.fields {
 			field, cell := &m.fields[i], b.cell(row, indexes[i])
-			value, ok := numbers.short(cell)
+			value, ok := numbers.plain(cell)
 			if !ok || field.Type == Categorical {
 				var err error
 				if value, err = m.value(field, canonical(cell), numbers, func() string { return b.position(row) }); err != nil {
