@@ -1,9 +1,9 @@
 package training
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
-	"github.com/joulemap/joulemap/controllers/jobs"
 	"github.com/joulemap/joulemap/controllers/nodes"
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/run"
@@ -112,7 +111,7 @@ func (p *pass) collect(ctx context.Context, data resolvedData) ([]string, error)
 			if _, found := stored[store.ResultName(p.object, run.StepID(current.ID, node, index))]; !found {
 				err := p.step(ctx, data, node, index)
 				if o, unfinished := errors.AsType[*outcome](err); unfinished {
-					if o.severity > worst.severity || len(ids) == 1 {
+					if o.severity > worst.severity || len(ids) == 1 || o.reason == v1alpha1.ReasonQueued && worst.message == "" {
 						worst = o.severity.because(o.reason, "; %s: %s", node, o.message)
 					}
 					break
@@ -147,28 +146,57 @@ func (p *pass) step(ctx context.Context, data resolvedData, name string, index i
 	}
 	task.Request.Step = &run.Step{Index: index, Node: run.NodeOf(&node)}
 	_, err := p.execute(ctx, task)
+	job, pod, unseen := p.observe(ctx, p.Jobs.Name(task))
+	if unseen != nil {
+		return unseen
+	}
 	if f, ended := errors.AsType[*failed](err); ended {
+		if job != nil && displaced(pod) {
+			return cmp.Or(p.discard(ctx, job), starting(job))
+		}
 		return giveUp(f.message)
 	}
-	if o, unfinished := errors.AsType[*outcome](err); unfinished {
-		p.wakeAt(p.now.Add(pollInterval)) // the node may go offline
-		if stuck, err := p.stuck(ctx, task, o); err != nil {
-			return err
-		} else if stuck {
-			return giveUp(o.message)
-		}
+	o, unfinished := errors.AsType[*outcome](err)
+	if !unfinished {
+		return err
 	}
-	return err
+	p.wakeAt(p.now.Add(pollInterval)) // the node may go offline
+	// A refusal by quota is not the node's doing, and is waited out.
+	if pod == nil || o.reason != v1alpha1.ReasonUnschedulable && o.reason != v1alpha1.ReasonPodNotStarting {
+		return o
+	}
+	waited := p.now.Sub(pod.CreationTimestamp.Time)
+	switch rival, err := p.rival(ctx, name); {
+	case err != nil:
+		return err
+	case rival != nil && o.reason == v1alpha1.ReasonUnschedulable:
+		if waited > stuckFor/2 { // time spent in line must not count, so a new pod takes over
+			err = p.discard(ctx, job)
+		}
+		return cmp.Or(err, error(running.because(v1alpha1.ReasonQueued, "waiting for pod %s/%s to end", rival.Namespace, rival.Name)))
+	case waited > stuckFor:
+		return giveUp(o.message)
+	}
+	return o
 }
 
-// stuck reports whether a step has long been unable to start on its node. A
-// refusal by quota is not the node's doing, and is waited out.
-func (p *pass) stuck(ctx context.Context, task jobs.Task, o *outcome) (bool, error) {
-	if !slices.Contains([]string{v1alpha1.ReasonUnschedulable, v1alpha1.ReasonPodNotStarting}, o.reason) {
-		return false, nil
+// displaced reports whether a step's pod was taken away, as by a drain or a
+// preemption. That is no fault of its node, so the step is run again.
+func displaced(pod *corev1.Pod) bool { return pod == nil || pod.DeletionTimestamp != nil }
+
+// rival returns a pod of another resource's per-node work that holds a node, or nil.
+func (p *pass) rival(ctx context.Context, node string) (*corev1.Pod, error) {
+	var pods corev1.PodList
+	if err := p.cached.List(ctx, &pods, client.MatchingFields{stepIndex: node}); err != nil {
+		return nil, err
 	}
-	_, pod, err := p.observe(ctx, p.Jobs.Name(task))
-	return pod != nil && p.now.Sub(pod.CreationTimestamp.Time) > stuckFor, err
+	for i := range pods.Items {
+		pod := &pods.Items[i]
+		if pod.Labels[v1alpha1.OwnerLabel] != string(p.object.GetUID()) && p.Trusted.Check(pod, "") == nil {
+			return pod, nil
+		}
+	}
+	return nil, nil
 }
 
 // forgetFailedSteps lets a retry run them again. Steps that gave data are not repeated.

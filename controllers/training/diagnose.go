@@ -8,6 +8,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/controllers/jobs"
@@ -42,10 +43,18 @@ func ending(job *batchv1.Job) *batchv1.JobCondition {
 func failureOf(job *batchv1.Job, pod *corev1.Pod, training v1alpha1.Training) *failed {
 	ended := worker(pod).Terminated
 	switch {
+	case ptr.Deref(job.Spec.Suspend, false): // a queue has taken its pod back, and will give it another
+		return nil
 	case pod != nil && pod.Status.Reason == "DeadlineExceeded", ended != nil && overdue(pod, ended):
 		return &failed{v1alpha1.ReasonTimedOut, fmt.Sprintf("the worker ran for longer than %s: raise spec.training.timeout", training.Timeout)}
 	case pod != nil && pod.Status.Phase == corev1.PodFailed && pod.Status.Reason != "":
 		return &failed{v1alpha1.ReasonRunFailed, fmt.Sprintf("the pod of Job %s was stopped (%s): %s", job.Name, pod.Status.Reason, pod.Status.Message)}
+	case ended != nil && ended.Reason == "OOMKilled":
+		limit := job.Spec.Template.Spec.Containers[0].Resources.Limits.Memory()
+		return &failed{v1alpha1.ReasonOutOfMemory, fmt.Sprintf("the worker ran out of memory at a limit of %s: raise spec.training.resources.limits.memory", limit)}
+	case pod != nil && pod.DeletionTimestamp != nil:
+		// If its node is dead, neither the pod nor the Job will ever be seen to end.
+		return &failed{v1alpha1.ReasonRunFailed, fmt.Sprintf("the pod of Job %s was %s", job.Name, removal(pod))}
 	case ended != nil:
 		return failureOfWorker(job, ended)
 	case pod == nil && ending(job) != nil:
@@ -63,12 +72,24 @@ func overdue(pod *corev1.Pod, ended *corev1.ContainerStateTerminated) bool {
 	return deadline != nil && pod.Status.StartTime != nil && ended.FinishedAt.Unix()-pod.Status.StartTime.Unix() >= *deadline
 }
 
+// removal says why a pod is being deleted.
+func removal(pod *corev1.Pod) string {
+	for _, c := range pod.Status.Conditions {
+		if c.Type == corev1.DisruptionTarget && c.Status == corev1.ConditionTrue {
+			return fmt.Sprintf("evicted (%s): %s", c.Reason, c.Message)
+		}
+	}
+	return "deleted"
+}
+
+// exitKilled is the exit code of a container after SIGKILL.
+const exitKilled = 128 + 9
+
 func failureOfWorker(job *batchv1.Job, ended *corev1.ContainerStateTerminated) *failed {
 	message := strings.TrimSpace(ended.Message)
 	switch {
-	case ended.Reason == "OOMKilled":
-		limit := job.Spec.Template.Spec.Containers[0].Resources.Limits.Memory()
-		return &failed{v1alpha1.ReasonOutOfMemory, fmt.Sprintf("the worker ran out of memory at a limit of %s: raise spec.training.resources.limits.memory", limit)}
+	case ended.ExitCode == exitKilled: // the message is only the end of its log
+		return &failed{v1alpha1.ReasonRunFailed, fmt.Sprintf("the worker of Job %s was killed", job.Name)}
 	case ended.ExitCode == run.ExitInvalid:
 		return &failed{v1alpha1.ReasonInvalidInput, message}
 	case ended.ExitCode == run.ExitDamaged:

@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
@@ -123,6 +124,11 @@ func (p *pass) launch(ctx context.Context, task jobs.Task) error {
 	return starting(job)
 }
 
+// discard deletes a Job with its pods.
+func (p *pass) discard(ctx context.Context, job *batchv1.Job) error {
+	return client.IgnoreNotFound(p.cached.Delete(ctx, job, client.PropagationPolicy(metav1.DeletePropagationBackground)))
+}
+
 func starting(job *batchv1.Job) error {
 	return running.because(v1alpha1.ReasonRunning, "Job %s is starting", job.Name)
 }
@@ -132,6 +138,9 @@ const settleTime = 3 * time.Second
 
 // progress describes a Job that has not ended.
 func (p *pass) progress(ctx context.Context, task jobs.Task, job *batchv1.Job, pod *corev1.Pod) error {
+	if ptr.Deref(job.Spec.Suspend, false) {
+		return running.because(v1alpha1.ReasonRunning, "Job %s is queued", job.Name)
+	}
 	if pod != nil && pod.Status.Phase != corev1.PodPending {
 		progress, err := p.latestProgress(ctx, task.Request.Task, job)
 		return cmp.Or(err, error(running.because(v1alpha1.ReasonRunning, "%s",
@@ -140,9 +149,6 @@ func (p *pass) progress(ctx context.Context, task jobs.Task, job *batchv1.Job, p
 	if settled := job.CreationTimestamp.Add(settleTime); p.now.Before(settled) {
 		p.wakeAt(settled)
 		return starting(job)
-	}
-	if job.Spec.Suspend != nil && *job.Spec.Suspend {
-		return running.because(v1alpha1.ReasonRunning, "Job %s is queued", job.Name)
 	}
 	if o := obstacle(pod, p.spec.Training); o != nil {
 		return o

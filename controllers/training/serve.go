@@ -106,11 +106,14 @@ func (p *pass) ask(ctx context.Context, wanted *v1alpha1.StoredModel, questions 
 	id := run.Hash([]string{wanted.Digest, run.Hash(questions)})
 	p.results = append(p.results, id)
 	known := p.stored(wanted.Digest) != nil
+	untrusted := p.checkTrust() // the spec shapes this Job's pod too
 	if p.state.Query = p.continued(p.state.Query, id); p.state.Query == nil {
 		result, err := p.configMaps.Result(ctx, id)
 		switch {
 		case err != nil || result != nil && known:
 			return result, err
+		case untrusted != nil:
+			return nil, untrusted
 		case p.spec.Suspend:
 			return nil, errSuspended
 		case p.spec.Pin == "" && p.state.Run != nil && p.state.Run.Failure == nil:

@@ -8,7 +8,6 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/store"
@@ -115,7 +114,7 @@ func (p *pass) sweepJobs(ctx context.Context, open []string) error {
 			keep = len(p.jobs) == 0 || slices.Contains(p.jobs, job.Name)
 		}
 		if !keep {
-			if err := p.cached.Delete(ctx, job, client.PropagationPolicy(metav1.DeletePropagationBackground)); client.IgnoreNotFound(err) != nil {
+			if err := p.discard(ctx, job); err != nil {
 				return err
 			}
 		}

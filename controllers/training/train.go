@@ -97,7 +97,7 @@ func (p *pass) checkTrust() error {
 		action = "run Jobs on each node"
 	}
 	if refusal := p.Trusted.Check(p.object, action); refusal != nil && action != "" {
-		p.state.Run = nil
+		p.state.Run, p.state.Query = nil, nil
 		return stalled.because(refusal.Reason, "%s", refusal.Message)
 	}
 	return nil

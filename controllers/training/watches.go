@@ -22,6 +22,7 @@ import (
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/controllers/nodes"
 	"github.com/joulemap/joulemap/internal/kinds"
+	"github.com/joulemap/joulemap/internal/run"
 )
 
 // Indexes of the cache.
@@ -29,6 +30,8 @@ const (
 	// referenceIndex finds resources by their UID and by the ConfigMap that they read.
 	referenceIndex = "references"
 	ownerIndex     = "owner"
+	// stepIndex finds the unfinished pods of per-node work by their node.
+	stepIndex = "step"
 )
 
 // Prepare lets the reconcilers of all kinds find a resource's children and the gate
@@ -44,7 +47,14 @@ func Prepare(ctx context.Context, manager ctrl.Manager, gate *Gate) error {
 			return err
 		}
 	}
-	return errors.Join(gate.watch(ctx, manager), metrics.Registry.Register(conditions(manager.GetClient())))
+	err := manager.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, stepIndex, func(object client.Object) []string {
+		pod := object.(*corev1.Pod)
+		if phase := pod.Status.Phase; pod.Labels[v1alpha1.StageLabel] != string(run.Collect) || phase == corev1.PodSucceeded || phase == corev1.PodFailed {
+			return nil
+		}
+		return []string{pod.Spec.NodeName}
+	})
+	return errors.Join(err, gate.watch(ctx, manager), metrics.Registry.Register(conditions(manager.GetClient())))
 }
 
 func configMapMetadata() *metav1.PartialObjectMetadata {

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -68,6 +70,9 @@ func (d Directory) Write(digest, suffix string, content func(io.Writer) error) e
 	if errors.Is(err, fs.ErrPermission) {
 		return fmt.Errorf("%w; the volume must be writable by user or group 65532, and fsGroup does not apply to hostPath volumes", err)
 	}
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return fmt.Errorf("%w; make room on the volume of spec.storage.pvc, or enlarge it", err)
+	}
 	return err
 }
 
@@ -89,6 +94,15 @@ func Bytes(data []byte) func(io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	}
+}
+
+// Tidy removes what a worker that was killed left unfinished, which may be
+// what fills the volume. It leaves every model.
+func (d Directory) Tidy() error {
+	if err := d.Prune(math.MaxInt); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 // Prune removes the models that [Retain] does not keep, the files beside them,

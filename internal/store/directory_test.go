@@ -74,3 +74,19 @@ func TestPruneKeepsTheNewestTheProtectedAndOthersFiles(t *testing.T) {
 		t.Errorf("left: %q", got)
 	}
 }
+
+func TestTidyRemovesOnlyUnfinishedWrites(t *testing.T) {
+	d, digest := directory(t), model.Digest(nil)
+	whole := filepath.Join(d.Root, store.Path(d.Owner, digest, store.ModelSuffix))
+	if err := errors.Join(
+		d.Tidy(), // there is no folder yet
+		d.Write(digest, store.ModelSuffix, store.Bytes(nil)),
+		os.WriteFile(filepath.Join(filepath.Dir(whole), "."+filepath.Base(whole)+"123"), nil, 0o644),
+		d.Tidy(),
+	); err != nil {
+		t.Fatal(err)
+	}
+	if left, _ := filepath.Glob(filepath.Join(filepath.Dir(whole), "*")); !slices.Equal(left, []string{whole}) {
+		t.Errorf("left: %q", left)
+	}
+}

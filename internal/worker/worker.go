@@ -88,7 +88,7 @@ func Run(ctx context.Context, writer client.Writer, options Options) error {
 	if t.kind, t.resource, err = registry.Decode(t.request.Object); err != nil {
 		return fmt.Errorf("reading the request: %w", err)
 	}
-	t.configMaps = store.ConfigMaps{Writer: writer, Owner: t.resource.Object()}
+	t.configMaps = store.ConfigMaps{Writer: patient{writer}, Owner: t.resource.Object()}
 
 	stage, known := map[run.Stage]func(context.Context) (*run.Result, error){
 		run.Collect: t.collect, run.Fit: t.fit, run.Answer: t.answer,
@@ -199,6 +199,9 @@ func (t *task) saveToVolume(trained *Trained, stored *v1alpha1.StoredModel) erro
 	object := t.resource.Object()
 	storage := object.Lifecycle().Storage
 	directory := store.Directory{Root: t.Storage, Owner: object}
+	if err := directory.Tidy(); err != nil {
+		return err
+	}
 	for suffix, content := range trained.Beside {
 		if err := directory.Write(stored.Digest, suffix, content); err != nil {
 			return err
