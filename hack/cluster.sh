@@ -7,6 +7,11 @@
 #   hack/cluster.sh load FILE.tar  give every node the images in an archive
 #   hack/cluster.sh run CMD...     run CMD in the cluster's network, with kubectl,
 #                                  helm, KUBECONFIG and AUDIT_LOG set for it
+#   hack/cluster.sh crash NODE ID  send SIGKILL to a container
+#   hack/cluster.sh stop-api       send SIGKILL to the API server
+#   hack/cluster.sh start-api      start it again
+#   hack/cluster.sh disk DIR SIZE  put a small file system on DIR for the nodes,
+#                                  and print where it is seen from outside
 #   hack/cluster.sh down           stop the cluster and delete its state
 #
 # CLUSTER names the cluster (default: local), so that several can run at once.
@@ -98,7 +103,7 @@ run() {
 
 # daemon LOG CMD... starts a server in all of the cluster's namespaces.
 daemon() {
-	run --mount --pid --wd setsid --fork "${@:2}" </dev/null &>"$state/log/$1.log"
+	run --mount --pid --wd setsid --fork "${@:2}" </dev/null &>>"$state/log/$1.log"
 }
 
 # await WHAT CMD... waits up to three minutes for CMD to succeed.
@@ -108,6 +113,23 @@ await() {
 		((SECONDS < deadline)) || fail "$1 did not come up; see $state/log, then run '$0 down'"
 		sleep 0.3
 	done
+}
+
+start_api() {
+	# shellcheck disable=SC2016 # the inner shell's own ID, which the server keeps
+	daemon kube-apiserver sh -c 'echo $$ >kube-apiserver.pid; exec "$@"' - kube-apiserver --etcd-servers=http://127.0.0.1:2379 \
+		--advertise-address=$gateway --service-cluster-ip-range=$services \
+		--tls-cert-file=server.crt --tls-private-key-file=server.key --token-auth-file=tokens.csv \
+		--authorization-mode=RBAC --enable-admission-plugins=OwnerReferencesPermissionEnforcement --allow-privileged \
+		--service-account-issuer=https://kubernetes.default.svc \
+		--service-account-key-file=accounts.key --service-account-signing-key-file=accounts.key \
+		--audit-policy-file="$templates/audit.yaml" --audit-log-path="$AUDIT_LOG" \
+		--kubelet-preferred-address-types=InternalIP
+	await "the API server" run kubectl get --raw /readyz
+}
+
+stop_api() {
+	run --mount --pid sh -c "kill -KILL $(cat "$state/kube-apiserver.pid")"
 }
 
 start_control_plane() {
@@ -121,15 +143,7 @@ start_control_plane() {
 	render kubeconfig "$state" "s|@TOKEN@|$token|"
 
 	daemon etcd etcd --data-dir=etcd --unsafe-no-fsync
-	daemon kube-apiserver kube-apiserver --etcd-servers=http://127.0.0.1:2379 \
-		--advertise-address=$gateway --service-cluster-ip-range=$services \
-		--tls-cert-file=server.crt --tls-private-key-file=server.key --token-auth-file=tokens.csv \
-		--authorization-mode=RBAC --enable-admission-plugins=OwnerReferencesPermissionEnforcement --allow-privileged \
-		--service-account-issuer=https://kubernetes.default.svc \
-		--service-account-key-file=accounts.key --service-account-signing-key-file=accounts.key \
-		--audit-policy-file="$templates/audit.yaml" --audit-log-path="$AUDIT_LOG" \
-		--kubelet-preferred-address-types=InternalIP
-	await "the API server" run kubectl get --raw /readyz
+	start_api
 	daemon kube-scheduler kube-scheduler "${controller[@]}"
 	daemon kube-controller-manager kube-controller-manager "${controller[@]}" \
 		--root-ca-file=server.crt --service-account-private-key-file=accounts.key --flex-volume-plugin-dir=flex
@@ -178,8 +192,15 @@ start_node() {
 		--config="$dir/kubelet.yaml" --kubeconfig="$KUBECONFIG" --root-dir="$dir/kubelet" --cert-dir="$dir/certificates"
 }
 
-import_on() {
-	ctr --address "$state/nodes/$1/containerd.sock" --namespace k8s.io images import "$2" >/dev/null
+ctr_on() { ctr --address "$state/nodes/$1/containerd.sock" --namespace k8s.io "${@:2}"; }
+
+import_on() { ctr_on "$1" images import "$2" >/dev/null; }
+
+crash() { ctr_on "$1" tasks kill --signal SIGKILL "$2"; }
+
+disk() {
+	run --mount mount -t tmpfs -o "size=$2,mode=755" tmpfs "$1"
+	echo "/proc/$(init_pid)/root$1"
 }
 
 load() {
@@ -228,10 +249,10 @@ down() {
 [[ $name =~ ^[a-z0-9-]{1,50}$ ]] || fail "CLUSTER must be up to 33 lower-case letters, digits and dashes"
 case ${1:-} in
 install) install_packages ;;
-up | load | run | down | init)
+up | load | run | crash | stop-api | start-api | disk | down | init)
 	((EUID == 0)) || fail "$1 needs root"
 	[[ $1 != init || $$ == 1 ]] || fail "init is only for up to call"
-	"$@"
+	"${1//-/_}" "${@:2}"
 	;;
 *)
 	sed -n '2,/^set /s/^# \?//p' "$self" >&2

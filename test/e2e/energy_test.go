@@ -43,12 +43,7 @@ func TestEnergyModelInConfigMapsFromACPUNode(t *testing.T) {
 
 	harness.Must(t, cluster.Delete(t.Context(), m))
 	cluster.AwaitNode(t, cpuNode, func(node *corev1.Node) bool { return node.Labels[v1alpha1.EnergyLevelKey] == "" })
-	harness.Eventually(t, func() error {
-		if left := cluster.Kubectl(t, "get", "jobs,pods,configmaps,serviceaccounts,rolebindings", "-o", "name", "-l", v1alpha1.OwnerLabel+"="+string(m.UID)); left != "" {
-			return fmt.Errorf("left behind: %s", left)
-		}
-		return nil
-	})
+	cluster.AwaitNoChildren(t, m)
 }
 
 // bscColumns are the features of the Barcelona Supercomputing Center's servers, as Ganglia names them.

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/test/harness"
@@ -74,9 +73,7 @@ func (s *fileServer) awaitDownloads(t *testing.T, count int32) {
 // configMaps returns a resource's ConfigMaps with this in their name.
 func configMaps(t *testing.T, owner v1alpha1.Object, role string) (found []corev1.ConfigMap) {
 	t.Helper()
-	var list corev1.ConfigMapList
-	harness.Must(t, cluster.List(t.Context(), &list, client.MatchingLabels{v1alpha1.OwnerLabel: string(owner.GetUID())}))
-	for _, configMap := range list.Items {
+	for _, configMap := range cluster.ConfigMaps(t, owner) {
 		if strings.Contains(configMap.Name, role) {
 			found = append(found, configMap)
 		}
