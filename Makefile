@@ -32,6 +32,10 @@ test: ## Run the unit tests and those on the simulated cluster; JOULEMAP_DATA=fo
 e2e: ## Run the tests that need root, real kubelets or other programs
 	hack/e2e.sh $(TESTFLAGS)
 
+.PHONY: chaos
+chaos: ## Inject 200 random faults on the simulated cluster; SEED=number chooses them
+	go test -count=1 -timeout 60m -v ./test/integration -run RandomFaults -faults 200 -seed $(or $(SEED),1)
+
 .PHONY: lint
 lint: ## Run golangci-lint, go vet and shellcheck
 	golangci-lint run

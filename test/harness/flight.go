@@ -154,10 +154,6 @@ func (f *Flight) Land(t testing.TB) {
 			return errors.Join(f.Whole(t, m), f.leftOver(t, m))
 		})
 	}
-	for _, gone := range f.deleted {
-		f.cluster.AwaitNoChildren(t, gone)
-	}
-	f.deleted = nil
 	var nodes corev1.NodeList
 	Must(t, f.cluster.List(t.Context(), &nodes, client.MatchingLabels{"flight": f.Energy.GetName()}))
 	for _, node := range nodes.Items {
@@ -203,9 +199,10 @@ func (f *Flight) Close(t testing.TB) {
 	t.Helper()
 	for _, m := range f.Members() {
 		Must(t, f.cluster.Delete(t.Context(), m.Object))
+		f.deleted = append(f.deleted, m.Object)
 	}
-	for _, m := range f.Members() {
-		f.cluster.AwaitNoChildren(t, m)
+	for _, gone := range f.deleted {
+		f.cluster.AwaitNoChildren(t, gone)
 	}
 	Eventually(t, func() error {
 		marks := f.cluster.Kubectl(t, "get", "nodes", "-l", "flight="+f.Energy.GetName(), "-o", "jsonpath={..labels} {..annotations}")
