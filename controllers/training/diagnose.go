@@ -87,12 +87,12 @@ const exitKilled = 128 + 9
 
 func failureOfWorker(job *batchv1.Job, ended *corev1.ContainerStateTerminated) *failed {
 	message := strings.TrimSpace(ended.Message)
-	switch {
-	case ended.ExitCode == exitKilled: // the message is only the end of its log
+	switch ended.ExitCode {
+	case exitKilled: // the message is only the end of its log
 		return &failed{v1alpha1.ReasonRunFailed, fmt.Sprintf("the worker of Job %s was killed", job.Name)}
-	case ended.ExitCode == run.ExitInvalid:
+	case run.ExitInvalid:
 		return &failed{v1alpha1.ReasonInvalidInput, message}
-	case ended.ExitCode == run.ExitDamaged:
+	case run.ExitDamaged:
 		return &failed{v1alpha1.ReasonModelDamaged, message}
 	}
 	return &failed{v1alpha1.ReasonRunFailed, cmp.Or(message, fmt.Sprintf("the worker of Job %s exited with code %d and left no result", job.Name, ended.ExitCode))}

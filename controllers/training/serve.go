@@ -94,7 +94,7 @@ func (p *pass) questions(ctx context.Context) (json.RawMessage, error) {
 		return nil, nil
 	}
 	publisher, ok := p.resource.(kinds.Publisher)
-	if !ok || publisher.Publish() == nil || p.Trusted.Check(p.object, "publish") != nil {
+	if !ok || publisher.Publish() == nil || !slices.Contains(p.Trusted, p.object.GetNamespace()) {
 		return answerer.Questions(nil), nil
 	}
 	selected, err := p.selectNodes(ctx, publisher.Publish().Selector)
