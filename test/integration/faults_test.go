@@ -35,7 +35,7 @@ func TestALargeModelIsChunkedAndOneOverTheCapRefused(t *testing.T) {
 	cluster.AwaitReady(t, m)
 	harness.Must(t, equal("predictions", len(m.Status.Predictions), 1))
 
-	cluster.Edit(t, m, fmt.Sprintf("spec: {forest: {trees: %d}}", 150*(18<<20)/served.Bytes))
+	cluster.Edit(t, m, fmt.Sprintf("spec: {forest: {trees: %d}}", 150*(17<<20)/served.Bytes))
 	mention(t, cluster.AwaitCondition(t, m, v1alpha1.ConditionStalled, v1alpha1.ReasonInvalidInput), "at most 16 MiB", "set spec.storage.pvc")
 	harness.Must(t, equal("the served model", model.Digest([]byte(joulemap(t, "pull", "vmperformancemodel/large", "--to", "-"))), served.Digest))
 }

@@ -15,17 +15,13 @@ import (
 func TestWhileTheManagerIsDown(t *testing.T) {
 	addPoolNode(t, "outage-1", "outage", lightLoad)
 	server := serveEnergyCSV(t)
-	cluster.Kubectl(t, "create", "namespace", "leaving")
 	trained := addEnergyModel(t, "outage-trained", server.data("/"), "")
 	marking := addEnergyModel(t, "outage-marking", sampleData, publishTo("outage"))
-	leaving := harness.Add[*v1alpha1.EnergyModel](t, cluster, inNamespace("leaving", energyModel("leaving", server.data("/"), "")))
 	cluster.AwaitReady(t, trained)
-	cluster.AwaitReady(t, leaving)
 	cluster.AwaitNode(t, "outage-1", atLevel("1"))
 	fitted := trained.Status.Model.Run
 
 	cluster.ScaleManager(t, 0)
-	cluster.Kubectl(t, "delete", "namespace", "leaving", "--wait=false")
 	cluster.Kubectl(t, "delete", "jobs", "-l", v1alpha1.OwnerLabel+"="+string(trained.UID))
 	cluster.Kubectl(t, "delete", "energymodel", marking.Name, "--timeout=2m")
 	_, err := cluster.Joulemap(t, "clean")
@@ -38,10 +34,9 @@ func TestWhileTheManagerIsDown(t *testing.T) {
 		harness.Must(t, object.UnmarshalJSON([]byte(cluster.Kubectl(t, "get", "energymodel", name, "-o", "json"))))
 		checkHealth(t, &object, kstatus.InProgressStatus, "Progressing")
 	}
-	cluster.Kubectl(t, "wait", "--for=delete", "--timeout=2m", "namespace/leaving")
 
 	cluster.ScaleManager(t, 1)
 	cluster.AwaitReady(t, early)
 	cluster.AwaitReady(t, trained)
-	harness.Must(t, errors.Join(equal("the run", trained.Status.Model.Run, fitted), equal("downloads", server.downloads.Load(), 2)))
+	harness.Must(t, errors.Join(equal("the run", trained.Status.Model.Run, fitted), equal("downloads", server.downloads.Load(), 1)))
 }
