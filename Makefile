@@ -36,11 +36,15 @@ e2e: ## Run the tests that need root, real kubelets or other programs
 chaos: ## Inject 200 random faults on the simulated cluster; SEED=number chooses them
 	go test -count=1 -timeout 60m -v ./test/integration -run RandomFaults -faults 200 -seed $(or $(SEED),1)
 
+.PHONY: bench
+bench: ## Repeat every published figure beside its peer, from JOULEMAP_DATA=folder; takes over an hour
+	hack/bench/all
+
 .PHONY: lint
 lint: ## Run golangci-lint, go vet and shellcheck
 	golangci-lint run
 	go vet -tags e2e ./...
-	shellcheck .ci/run hack/*.sh hack/bench/run
+	shellcheck .ci/run hack/*.sh hack/bench/run hack/bench/all
 
 .PHONY: generate
 generate: ## Regenerate the deep copies, the CRDs, the install file and the API reference

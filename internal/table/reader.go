@@ -32,6 +32,7 @@ type Reader struct {
 	Skipped Tally
 
 	file    io.Closer
+	text    rationed
 	records *records
 	numbers numberStyle
 	spelled []string // the header as the file spells it
@@ -55,7 +56,8 @@ func NewReader(input Input, mark DecimalMark) (*Reader, error) {
 }
 
 func (r *Reader) start(file io.Reader) error {
-	text := bufio.NewReaderSize(Text(file), sampleBytes)
+	r.text.Reader = Text(file)
+	text := bufio.NewReaderSize(&r.text, sampleBytes)
 	sample, err := text.Peek(sampleBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: %w", r.Name, err)
@@ -93,7 +95,23 @@ func (r *Reader) Position() string { return position(r.Name, r.records.first) }
 
 func position(file string, line int) string { return fmt.Sprintf("%s line %d", file, line) }
 
+// rationed bounds what one record may take. After a stray quote, that is the rest of the file.
+type rationed struct {
+	io.Reader
+	taken int
+}
+
+func (r *rationed) Read(p []byte) (int, error) {
+	if r.taken > 16<<20 {
+		return 0, errors.New("the row does not end within 16 MiB: look for a quote that is not closed")
+	}
+	n, err := r.Reader.Read(p)
+	r.taken += n
+	return n, err
+}
+
 func (r *Reader) read() ([]string, error) {
+	r.text.taken = 0
 	cells, err := r.records.read()
 	if err == nil || errors.Is(err, io.EOF) {
 		return cells, err

@@ -82,8 +82,9 @@ func (r *records) split(line []byte) []string {
 			cells, start = append(cells, trim(text[start:at])), at+1
 		}
 	}
-	r.cells = append(cells, trim(text[start:]))
-	return r.cells
+	cells = append(cells, trim(text[start:]))
+	r.cells = cells
+	return cells
 }
 
 func trim(cell string) string {

@@ -78,5 +78,11 @@ func TestEdgeFleetGoesOnWithoutItsBadNodes(t *testing.T) {
 	mention(t, fmt.Sprintf("%+v", job.Status.Nodes), "board-7 Failure:today.csv: the file is empty", "board-offline Failure:the node is not ready",
 		"board-5 Failure: Rows:800", "board-10 Failure: Rows:1600", "at a TDP of 5 W", "at a TDP of 10 W", "EnergyRatio:1 ")
 
+	own := filepath.Join(t.TempDir(), "board-10.joulemap")
+	joulemap(t, "pull", "edgeclusterjob/fleet", "--node", "board-10", "--to", own)
+	mention(t, joulemap(t, "inspect", own), "rows: 1600", "clusters: 4")
+	_, err := cluster.Joulemap(t, "pull", "edgeclusterjob/fleet", "-n", harness.Trusted, "--node", "board-7", "--to", own)
+	mention(t, fmt.Sprint(err), "board-7 gave no model: today.csv: the file is empty")
+
 	cluster.AwaitCondition(t, addEdgeJob(t, "name: fleet, namespace: "+harness.Tenant, spec), v1alpha1.ConditionStalled, v1alpha1.ReasonUntrustedNamespace)
 }

@@ -54,6 +54,7 @@ func TestEachLimitRefusesUnderAMemoryCap(t *testing.T) {
 		"a line":            {energy, "", endlessLine, "longer than 1 MiB", 256},
 		"a line of a trace": {workload, "", endlessLine, "longer than 1 MiB", 256},
 		"a line of points":  {edge, "", endlessLine, "longer than 1 MiB", 256},
+		"an open quote":     {energy, "", lines("power_w,b\n1,2\n3,\"4\n", -1, always("5,6\n")), "quote", 256},
 		"columns":           {edge, "", wide(4096), "the limit is 4096", 256},
 		"features":          {energy, "", wide(513), "the limit is 512", 256},
 		"columns of counts": {workload, "", wide(20), "1 to 16", 256},
