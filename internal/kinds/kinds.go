@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"io"
 	"math/rand/v2"
+	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -159,6 +160,12 @@ type Privileged interface {
 // determine. Give each use its own stream, so that one does not shift another.
 func Rand(object v1alpha1.Object, stream uint64) *rand.Rand {
 	return rand.New(rand.NewPCG(uint64(ptr.Deref(object.Lifecycle().Training.Seed, 1)), stream))
+}
+
+// Round keeps so many significant digits of a figure that people will read.
+func Round(value float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64) // it reads its own output
+	return rounded
 }
 
 // Overlay sets findings to its zero value, then to the fields of each document.

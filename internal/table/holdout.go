@@ -73,3 +73,12 @@ func (s *Split) add(row int, test bool) {
 		s.Train = append(s.Train, row)
 	}
 }
+
+// Gather returns the values of some rows.
+func Gather[T float64 | int](values []T, rows []int) []T {
+	gathered := make([]T, len(rows))
+	for i, row := range rows {
+		gathered[i] = values[row]
+	}
+	return gathered
+}

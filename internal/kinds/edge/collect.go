@@ -69,7 +69,7 @@ func (r resource) Collect(ctx context.Context, env kinds.Env, _ run.Step) ([]byt
 	}
 	file, err := model.New(kindName, rows, struct{}{}, summary{
 		Features: fit.features, Groups: foldSmall(groups, fit.scales), Report: redactReport(fit.report),
-		Node: v1alpha1.EdgeNode{Rows: int64(rows), ClusterScores: fit.scores, Seconds: round(fit.took.Seconds(), 4), Computation: fit.computation},
+		Node: v1alpha1.EdgeNode{Rows: int64(rows), ClusterScores: fit.scores, Seconds: kinds.Round(fit.took.Seconds(), 4), Computation: fit.computation},
 	})
 	if err != nil {
 		return nil, err

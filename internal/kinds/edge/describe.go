@@ -36,7 +36,7 @@ type partition struct {
 func (p partition) describe(growth kmeans.Growth, scores v1alpha1.ClusterScores, report v1alpha1.TableReport) v1alpha1.EdgeFindings {
 	findings := v1alpha1.EdgeFindings{ClusterScores: scores, Centroids: p.centroids(), TableReport: report}
 	for _, step := range p.result.Curve {
-		findings.Curve = append(findings.Curve, v1alpha1.CurvePoint{Clusters: int32(step.Clusters), RMSSD: round(step.RMSSD, digits)})
+		findings.Curve = append(findings.Curve, v1alpha1.CurvePoint{Clusters: int32(step.Clusters), RMSSD: kinds.Round(step.RMSSD, digits)})
 	}
 	findings.Warnings = append(findings.Warnings, caveats(p.result, growth)...)
 	if len(report.Features) < len(p.features) || len(p.groups)*len(p.features) > maxListedValues {
@@ -74,9 +74,9 @@ func caveats(result *kmeans.Result, growth kmeans.Growth) (warnings []string) {
 func scoresOf(result *kmeans.Result) v1alpha1.ClusterScores {
 	return v1alpha1.ClusterScores{
 		Clusters:         int32(len(result.Sizes)),
-		RMSSD:            new(round(result.RMSSD, digits)),
-		Inertia:          new(round(result.Inertia, digits)),
-		CalinskiHarabasz: round(result.CalinskiHarabasz(), digits),
+		RMSSD:            new(kinds.Round(result.RMSSD, digits)),
+		Inertia:          new(kinds.Round(result.Inertia, digits)),
+		CalinskiHarabasz: kinds.Round(result.CalinskiHarabasz(), digits),
 	}
 }
 
@@ -84,7 +84,7 @@ func (p partition) centroids() []v1alpha1.Centroid {
 	all, centroids := joined(p.groups), make([]v1alpha1.Centroid, len(p.groups))
 	for c, g := range p.groups {
 		centroid := v1alpha1.Centroid{Cluster: int32(c), Size: g.Size}
-		centroid.Deviation = round(math.Sqrt(g.inertia(p.scales)/float64(max(1, g.Size-1))), digits)
+		centroid.Deviation = kinds.Round(math.Sqrt(g.inertia(p.scales)/float64(max(1, g.Size-1))), digits)
 		for j, mean := range g.Mean {
 			centroid.Values = append(centroid.Values, roundWithin(mean, all.deviation(j)))
 		}
@@ -108,16 +108,10 @@ func (p partition) writeCentroids(w io.Writer) error {
 	return csv.NewWriter(w).WriteAll(records)
 }
 
-// round keeps this many significant digits.
-func round(value float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64) // it reads its own output
-	return rounded
-}
-
 // roundWithin keeps more digits for a value that is far from zero beside its column's spread.
 func roundWithin(value, spread float64) float64 {
 	if math.Abs(value) <= spread {
-		return round(value, digits)
+		return kinds.Round(value, digits)
 	}
-	return round(value, int(min(17, digits+math.Log10(math.Abs(value)/spread))))
+	return kinds.Round(value, int(min(17, digits+math.Log10(math.Abs(value)/spread))))
 }

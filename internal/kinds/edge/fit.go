@@ -88,7 +88,7 @@ func (r resource) fitHere(ctx context.Context, env kinds.Env, needs table.Needs)
 
 	silhouette, err := fit.result.Silhouette(ctx, data.points, kinds.Rand(r.EdgeClusterJob, 0))
 	fit.scores = scoresOf(fit.result)
-	fit.scores.Silhouette = new(round(silhouette, 4))
+	fit.scores.Silhouette = new(kinds.Round(silhouette, 4))
 	return fit, err
 }
 

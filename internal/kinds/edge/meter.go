@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/run"
 	"github.com/joulemap/joulemap/internal/telemetry"
 )
@@ -69,12 +70,12 @@ func (m meter) bill(ctx context.Context, took time.Duration) v1alpha1.Computatio
 	switch {
 	case err == nil:
 		return v1alpha1.Computation{
-			EnergyJoules: round(watts*took.Seconds(), 4), EnergySource: v1alpha1.EnergyMeasured, EnergyScope: m.start.Scope,
+			EnergyJoules: kinds.Round(watts*took.Seconds(), 4), EnergySource: v1alpha1.EnergyMeasured, EnergyScope: m.start.Scope,
 			EnergyReason: fmt.Sprintf("%.3g s at a measured %.3g W", took.Seconds(), watts),
 		}
 	case m.host.TDPWatts > 0:
 		return v1alpha1.Computation{
-			EnergyJoules: round(m.host.TDPWatts*took.Seconds(), 4), EnergySource: v1alpha1.EnergyTDP,
+			EnergyJoules: kinds.Round(m.host.TDPWatts*took.Seconds(), 4), EnergySource: v1alpha1.EnergyTDP,
 			EnergyReason: fmt.Sprintf("%.3g s at a TDP of %g W, as %v", took.Seconds(), m.host.TDPWatts, err),
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/internal/kinds"
 )
 
 const (
@@ -41,7 +42,7 @@ func rank(nodes []v1alpha1.EdgeNode) {
 		seconds, joules = min(seconds, cmp.Or(node.Seconds, seconds)), min(joules, cmp.Or(node.EnergyJoules, joules))
 	}
 	for i := range nodes {
-		nodes[i].TimeRatio, nodes[i].EnergyRatio = round(nodes[i].Seconds/seconds, 3), round(nodes[i].EnergyJoules/joules, 3)
+		nodes[i].TimeRatio, nodes[i].EnergyRatio = kinds.Round(nodes[i].Seconds/seconds, 3), kinds.Round(nodes[i].EnergyJoules/joules, 3)
 	}
 	slices.SortStableFunc(nodes, func(a, b v1alpha1.EdgeNode) int {
 		return cmp.Or(cmp.Compare(b.EnergyJoules, a.EnergyJoules), cmp.Compare(b.Seconds, a.Seconds))
@@ -63,7 +64,7 @@ func total(nodes []v1alpha1.EdgeNode) v1alpha1.Computation {
 			sum.EnergySource, sum.EnergyScope = v1alpha1.EnergyMixed, ""
 		}
 	}
-	sum.EnergyJoules = round(sum.EnergyJoules, 4)
+	sum.EnergyJoules = kinds.Round(sum.EnergyJoules, 4)
 	sum.EnergyReason = fmt.Sprintf("the sum over %d nodes: %d measured, %d by TDP, %d unknown and not counted",
 		len(nodes), sources[v1alpha1.EnergyMeasured], sources[v1alpha1.EnergyTDP], sources[v1alpha1.EnergyUnknown])
 	return sum

@@ -46,12 +46,12 @@ func (f *fitter) contest(ctx context.Context, served *body, outcomes []outcome) 
 			continue
 		}
 		if f.watts != nil {
-			whole += floats.Sum(gather(f.watts.Values, fresh))
+			whole += floats.Sum(table.Gather(f.watts.Values, fresh))
 		} else {
 			whole += float64(len(fresh))
 		}
 		for i, column := range columns {
-			batch[i] = gather(column.Values, fresh)
+			batch[i] = table.Gather(column.Values, fresh)
 		}
 		predictions, err := served.predict(ctx, rival, batch)
 		if err != nil {

@@ -102,7 +102,7 @@ func (f *fitter) curve(members rowGroup) *v1alpha1.PowerCurve {
 	if f.group != nil {
 		subject = fmt.Sprintf("group %q: ", table.Shorten(members.name))
 	}
-	fitted, err := powercurve.Fit(load, gather(f.watts.Values, members.rows))
+	fitted, err := powercurve.Fit(load, table.Gather(f.watts.Values, members.rows))
 	if err != nil {
 		f.Warn("%sno power curve from %s: %v; if the unit is not percent, set its scale in spec.columns", subject, table.List(table.Names(f.load.columns)), err)
 		return nil

@@ -180,7 +180,7 @@ func (d *dataset) describe(group rowGroup) string {
 func (d *dataset) features(rows []int) table.Batch {
 	batch := make(table.Batch, len(d.Features))
 	for i, column := range d.Features {
-		batch[i] = gather(column.Values, rows)
+		batch[i] = table.Gather(column.Values, rows)
 	}
 	return batch
 }
@@ -213,17 +213,9 @@ func sample(rows []int, most int, rng *rand.Rand) []int {
 	return drawn
 }
 
-func gather[T float64 | int](values []T, rows []int) []T {
-	gathered := make([]T, len(rows))
-	for i, row := range rows {
-		gathered[i] = values[row]
-	}
-	return gathered
-}
-
 // sortedWatts returns the watts of some rows in rising order.
 func (d *dataset) sortedWatts(rows []int) []float64 {
-	watts := gather(d.watts.Values, rows)
+	watts := table.Gather(d.watts.Values, rows)
 	slices.Sort(watts)
 	return watts
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/model"
+	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/ml/dpmmspfa"
 	"github.com/joulemap/joulemap/ml/forest"
 	"github.com/joulemap/joulemap/ml/trend"
@@ -51,7 +52,7 @@ func (l lesson) learn(ctx context.Context, algorithms ...algorithm) (learner, er
 	if l.watts != nil {
 		parts.Watts = &wattsModel{}
 		rows := sample(l.rows, summaryRows, l.rand(trendStream))
-		if parts.Watts.Trend, err = trend.Fit(l.features(rows), gather(l.watts.Values, rows)); err != nil {
+		if parts.Watts.Trend, err = trend.Fit(l.features(rows), table.Gather(l.watts.Values, rows)); err != nil {
 			return parts, err
 		}
 	}
@@ -65,7 +66,7 @@ func (l lesson) learn(ctx context.Context, algorithms ...algorithm) (learner, er
 		levels = l.options("levels", wattsTrees, bytes/5)
 		options := l.options("watts", wattsTrees, 2*bytes/5)
 		options.FeaturesPerSplit = (len(x) + 1) / 2
-		y := gather(l.watts.Values, l.rows)
+		y := table.Gather(l.watts.Values, l.rows)
 		if w.Direct, _, err = forest.FitRegressor(ctx, x, y, options, l.rand(directStream)); err != nil {
 			return parts, err
 		}

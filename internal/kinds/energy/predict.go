@@ -29,7 +29,7 @@ func predict(ctx context.Context, file *model.File, rows table.Stream) error {
 		for g, members := range b.route(batch) {
 			features := make(table.Batch, len(b.Features))
 			for i := range features {
-				features[i] = gather(batch[i], members)
+				features[i] = table.Gather(batch[i], members)
 			}
 			predictions, err := b.predict(ctx, g, features)
 			if err != nil {

@@ -132,9 +132,9 @@ func (p *portrait) read(ctx context.Context, request report.Request) (err error)
 		return err
 	}
 	for g, members := range p.route(p.sample.Batch) {
-		rows := shownRows{group: g, measured: gather(p.sample.Batch[target], members)}
+		rows := shownRows{group: g, measured: table.Gather(p.sample.Batch[target], members)}
 		for _, values := range p.sample.Batch[:len(p.Features)] {
-			rows.features = append(rows.features, gather(values, members))
+			rows.features = append(rows.features, table.Gather(values, members))
 		}
 		for _, value := range rows.measured {
 			if len(p.Classes) == 0 {

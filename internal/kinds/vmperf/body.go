@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/model"
 	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/ml/forest"
@@ -88,12 +89,6 @@ func (b *body) predict(ctx context.Context, batch table.Batch) ([]interval, erro
 	return intervals, err
 }
 
-// round cuts a figure to so many significant digits.
-func round(value float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', digits-1, 64), 64) // it reads what it wrote
-	return rounded
-}
-
 func spell(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
 
 // predict answers every row: a gap or an unseen category only widens its interval.
@@ -114,7 +109,7 @@ func predict(ctx context.Context, file *model.File, rows table.Stream) error {
 		intervals, err := b.predict(ctx, batch)
 		answers := make([][]string, len(intervals))
 		for row, i := range intervals {
-			answers[row] = []string{spell(round(i.value, digits)), spell(round(i.low, digits)), spell(round(i.high, digits))}
+			answers[row] = []string{spell(kinds.Round(i.value, digits)), spell(kinds.Round(i.low, digits)), spell(kinds.Round(i.high, digits))}
 		}
 		return answers, err
 	})

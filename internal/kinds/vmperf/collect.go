@@ -90,9 +90,9 @@ func measure(ctx context.Context, b *v1alpha1.Benchmark, p point, scratch string
 		if err != nil {
 			return nil, fmt.Errorf("the %s benchmark: %w", t.workload, err)
 		}
-		results, logs = append(results, cell{t.column, spell(round(rate, digits))}), logs+math.Log(rate)
+		results, logs = append(results, cell{t.column, spell(kinds.Round(rate, digits))}), logs+math.Log(rate)
 	}
-	return append(results, cell{scoreColumn, spell(round(math.Exp(logs/float64(len(results))), digits))}), nil
+	return append(results, cell{scoreColumn, spell(kinds.Round(math.Exp(logs/float64(len(results))), digits))}), nil
 }
 
 func encodeRows(rows [][]cell) ([]byte, error) {

@@ -106,17 +106,9 @@ func (d *dataset) all() sample {
 func (s sample) only(rows []int) sample {
 	x := slices.Clone(s.x)
 	for i := range x {
-		x[i].Values = gather(x[i].Values, rows)
+		x[i].Values = table.Gather(x[i].Values, rows)
 	}
-	return sample{x, gather(s.y, rows)}
-}
-
-func gather[T float64 | int](values []T, rows []int) []T {
-	gathered := make([]T, len(rows))
-	for i, row := range rows {
-		gathered[i] = values[row]
-	}
-	return gathered
+	return sample{x, table.Gather(s.y, rows)}
 }
 
 // thin returns at most so many of the rows, evenly spaced.

@@ -29,7 +29,7 @@ func examplesOf(t *table.Table) examples {
 		rows = rows[:min(len(rows), most)]
 	}
 	for _, column := range columns {
-		e.Values = append(e.Values, gather(column.Values, rows))
+		e.Values = append(e.Values, table.Gather(column.Values, rows))
 	}
 	return e
 }

@@ -114,7 +114,7 @@ func (f *fitter) learn(ctx context.Context) (held *validation, err error) {
 	if len(scored.rows) == 0 {
 		return nil, fmt.Errorf("spec.forest.trees: every tree drew all %d rows of %s, so none is left to size the intervals", f.Rows(), f.Name)
 	}
-	f.body.Calibration, err = forest.Calibrate(scored.estimates, gather(targets, scored.rows), coverage)
+	f.body.Calibration, err = forest.Calibrate(scored.estimates, table.Gather(targets, scored.rows), coverage)
 	return held, err
 }
 

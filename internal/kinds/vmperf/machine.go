@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/table"
 )
 
@@ -119,6 +120,6 @@ func (m machine) answer(ctx context.Context, name string) (v1alpha1.PerformanceP
 	if err != nil {
 		return p, err
 	}
-	p.Value, p.Low, p.High = round(intervals[0].value, digits), round(intervals[0].low, digits), round(intervals[0].high, digits)
+	p.Value, p.Low, p.High = kinds.Round(intervals[0].value, digits), kinds.Round(intervals[0].low, digits), kinds.Round(intervals[0].high, digits)
 	return p, nil
 }

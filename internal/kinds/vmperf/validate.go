@@ -42,9 +42,9 @@ func (s score) errors(t transform, all sample) (relative, absolute *float64) {
 		}
 	}
 	if counted > 0 {
-		relative = new(round(shares/counted, scoreDigits))
+		relative = new(kinds.Round(shares/counted, scoreDigits))
 	}
-	return relative, new(round(sum/float64(len(s.rows)), scoreDigits))
+	return relative, new(kinds.Round(sum/float64(len(s.rows)), scoreDigits))
 }
 
 // validation is a forest for each fold, and their score on the rows held out.
