@@ -26,7 +26,7 @@ demo: ## Run the samples on a simulated cluster; DATA=file trains on your own
 
 .PHONY: test
 test: ## Run the unit tests and those on the simulated cluster; JOULEMAP_DATA=folder adds public data
-	go test -timeout 30m $(TESTFLAGS) ./...
+	go test -timeout 30m -parallel 6 $(TESTFLAGS) ./...
 
 .PHONY: e2e
 e2e: ## Run the tests that need root, real kubelets or other programs

@@ -8,7 +8,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export CGO_ENABLED=0
-go_test=(go test -tags e2e -count=1 -timeout 20m)
+go_test=(go test -tags e2e -count=1 -timeout 20m -parallel 4)
 
 if [[ ${E2E_IMAGE:-} ]]; then
 	exec "${go_test[@]}" ./test/e2e "$@"

@@ -58,13 +58,18 @@ func (s Settings) meta(task Task) metav1.ObjectMeta {
 	object := task.Resource.Object()
 	training := object.Lifecycle().Training
 	training.Schedule = ""
+	var mounted string // a pod that waits for a model which has been lost never starts
+	if task.Request.Model != nil {
+		mounted = task.Request.Model.Digest
+	}
 	meta := run.Child(object, string(task.Request.Stage), run.Hash(struct {
 		Task     string
 		Attempt  int32
 		Images   kinds.Images
 		Training v1alpha1.Training
 		Data     *v1alpha1.Data
-	}{task.Request.Task, task.Attempt, s.Images, training, object.Source()}))
+		Model    string
+	}{task.Request.Task, task.Attempt, s.Images, training, object.Source(), mounted}))
 	labels := map[string]string{}
 	maps.Copy(labels, training.Labels)
 	maps.Copy(labels, meta.Labels)
