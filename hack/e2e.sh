@@ -20,6 +20,7 @@ mapfile -t standalone < <(go list -tags e2e ./test/... | grep -vE '/(e2e|install
 export E2E_IMAGE=local/joulemap:e2e
 work=$(mktemp -d)
 suites=(e2e install)
+# shellcheck disable=SC2329 # the trap calls it
 clean_up() {
 	for suite in "${suites[@]}"; do CLUSTER=$suite-$$ hack/cluster.sh down; done
 	rm -rf "$work"

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -156,28 +155,6 @@ func isGap(cell string) bool {
 	return slices.ContainsFunc(gapWords, func(word string) bool {
 		return len(word) == len(cell) && strings.EqualFold(word, cell)
 	})
-}
-
-var timeLayouts = []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00",
-	"2006-01-02 15:04:05 -0700", "2006-01-02 15:04", "2006-01-02T15:04", time.DateOnly, "2006/01/02 15:04:05", "2006/01/02 15:04", "2006/01/02"}
-
-// Time reads a date that starts with its year, in UTC unless it names a zone.
-// Other spellings leave open which number is the day.
-func Time(cell string) (time.Time, bool) {
-	if len(cell) < len(time.DateOnly) || cell[4] != '-' && cell[4] != '/' || cell[7] != cell[4] {
-		return time.Time{}, false
-	}
-	for _, layout := range timeLayouts {
-		if moment, err := time.Parse(layout, cell); err == nil {
-			return moment, true
-		}
-	}
-	return time.Time{}, false
-}
-
-func seconds(cell string) (float64, bool) {
-	moment, ok := Time(cell)
-	return float64(moment.UnixMicro()) / 1e6, ok
 }
 
 // Escape keeps text from being run as a formula when a spreadsheet opens it.

@@ -141,6 +141,34 @@ func TestSelectionSaysWhyAColumnIsUnused(t *testing.T) {
 	}
 }
 
+func TestSpellingsOfADate(t *testing.T) {
+	for _, cell := range []string{
+		"2026-02-03T14:05:00Z", "2026-02-03 15:05:00+01:00", "2026/02/03 14:05", "03.02.2026 14:05:00", "3.2.2026 14:05", "3 Feb 2026 14:05",
+		"03-Feb-2026 14:05:00.000", "Feb 3, 2026 2:05 PM", "February 3, 2026 2:05:00 PM", "Tue, 03 Feb 2026 14:05:00 GMT", "Tue Feb  3 14:05:00 UTC 2026",
+	} {
+		if moment, ok := table.Time(cell); !ok || moment.Unix() != 1_770_127_500 {
+			t.Errorf("%q is %v, %v", cell, moment, ok)
+		}
+	}
+	for _, cell := range []string{"03/02/2026 14:05", "03-02-2026", "Windows Server 2019", "10.0.2026"} {
+		if moment, ok := table.Time(cell); ok {
+			t.Errorf("%q is taken for %v", cell, moment)
+		}
+	}
+}
+
+func TestAColumnOfTooManyTextsIsNamedAndNotKept(t *testing.T) {
+	text := []byte("note,load\n")
+	for i := range 70_000 {
+		text = fmt.Appendf(text, "n%d,%d\n", i, i*i%101)
+	}
+	read := mustRead(t, string(text))
+	selection, err := read.Select(v1alpha1.ColumnSelection{}, table.Needs{Categories: true})
+	if unused := read.Report(selection).UnusedColumns; err != nil || fmt.Sprint(unused) != "[{note more than 65536 distinct texts}]" || read.Columns[0].Categories != nil {
+		t.Errorf("got %v, %v", unused, err)
+	}
+}
+
 // Whatever encoding/csv writes comes back, over several files and blocks.
 func TestWrittenTablesComeBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
