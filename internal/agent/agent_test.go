@@ -75,7 +75,7 @@ func TestAMeteredNode(t *testing.T) {
 		t.Fatal(err)
 	}
 	// These are well within one window, so each request has read the meter itself.
-	if watts := (after.Joules - before.Joules) / (after.Seconds - before.Seconds); !(math.Abs(watts-want) < 0.01) || after.Scope != "Wall" || after.ResolutionSeconds != 2.5 {
+	if watts := (after.Joules - before.Joules) / (after.Seconds - before.Seconds); !(math.Abs(watts-want) < 0.01) || after.Scope != "Wall" || after.ResolutionSeconds != 1 {
 		t.Errorf("%+v to %+v is %g W, want %g", before, after, watts, want)
 	}
 }

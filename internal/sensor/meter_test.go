@@ -69,7 +69,7 @@ func sockets(first, second float64) tree {
 
 func acpi(microwatts string) tree {
 	return merge(in("class/hwmon/hwmon0", tree{"name": "amdgpu", "power1_average": "35000000"}),
-		in("class/hwmon/hwmon1/device", tree{"name": "power_meter", "power1_average": microwatts, "power1_average_interval": "4000", "power1_is_battery": "0"}))
+		in("class/hwmon/hwmon1/device", tree{"name": "power_meter", "power1_average": microwatts, "power1_average_interval": "2000", "power1_is_battery": "0"}))
 }
 
 func hwmonINA(dir string, rails ...string) tree {
@@ -98,9 +98,9 @@ func TestEachBoardGivesItsWatts(t *testing.T) {
 	}{
 		"two sockets": {sockets(1000, 5000), sockets(1080, 5120), sensor.Energy{Joules: 200, Meter: "rapl", Scope: "CPUPackage", ResolutionSeconds: 0.001}},
 		"ACPI wins over RAPL": {merge(sockets(1, 1), acpi("200000000")), acpi("300000000"),
-			sensor.Energy{Joules: 500, Meter: "acpi", Scope: "Wall", ResolutionSeconds: 4}},
+			sensor.Energy{Joules: 500, Meter: "acpi", Scope: "Wall", ResolutionSeconds: 2}},
 		"ACPI in the hwmon folder": {in("class/hwmon/hwmon3", tree{"name": "power_meter", "power1_average": "90000000"}), nil,
-			sensor.Energy{Joules: 180, Meter: "acpi", Scope: "Wall", ResolutionSeconds: 2.5}},
+			sensor.Energy{Joules: 180, Meter: "acpi", Scope: "Wall", ResolutionSeconds: 1}},
 		"RAPL where ACPI shows nothing": {merge(sockets(10, 10), acpi("0")), sockets(20, 20),
 			sensor.Energy{Joules: 20, Meter: "rapl", Scope: "CPUPackage", ResolutionSeconds: 0.001}},
 		"Jetson Nano": {in("bus/i2c/drivers/ina3221x/6-0040/iio:device0", tree{

@@ -58,9 +58,6 @@ func number(path string) (float64, error) {
 	return float64(value), nil
 }
 
-// acpiPoll is how often an ACPI meter is read. It averages by itself, and each read is a call into the firmware.
-const acpiPoll = 2500 * time.Millisecond
-
 // openACPI finds an ACPI 4.0 power meter. Its files are in the hwmon folder or,
 // with older kernels, in that of its device.
 func openACPI(sysfs string) (*device, error) {
@@ -72,7 +69,7 @@ func openACPI(sysfs string) (*device, error) {
 			}
 			millis, _ := number(dir + "/power1_average_interval") // not every firmware says
 			path := dir + "/power1_average"
-			found, err := gauge(path, max(acpiPoll, time.Duration(millis)*time.Millisecond), acpiPoll, func() (float64, error) {
+			found, err := gauge(path, max(time.Second, time.Duration(millis)*time.Millisecond), time.Second, func() (float64, error) {
 				microwatts, err := number(path)
 				return microwatts / 1e6, err
 			})

@@ -81,8 +81,8 @@ func TestWatchGivesTheWindowsMeanPower(t *testing.T) {
 				break
 			}
 		}
-		// The second window has 2.5 s at 100 W, 2.5 s on the way up, and 5 s at 300 W.
-		if want := []string{"100 Wall true\n<nil>", "225 Wall true\n<nil>", "0  false\n<nil>"}; !slices.Equal(got, want) {
+		// The second window has four seconds at 100 W, one on the way up, and five at 300 W.
+		if want := []string{"100 Wall true\n<nil>", "210 Wall true\n<nil>", "0  false\n<nil>"}; !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
