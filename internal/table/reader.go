@@ -84,7 +84,11 @@ func (r *Reader) start(file io.Reader) error {
 	if r.Header, err = columnNames(r.spelled); err != nil {
 		return fmt.Errorf("%s: %w", r.Position(), err)
 	}
-	return nil
+	if layout.hasUnits() {
+		_, err = r.read()
+		r.Skipped.Add("units below the header", r.Position)
+	}
+	return err
 }
 
 // Close closes the file.

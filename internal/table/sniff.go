@@ -55,6 +55,31 @@ func sniff(sample []byte) (layout, error) {
 	return best, nil
 }
 
+// hasUnits reports whether the first row gives units: below it, two or more columns
+// are numbers, and it has a word in one of them and a number in none.
+func (l layout) hasUnits() bool {
+	const proof = 3 // rows
+	if len(l.rows) <= proof {
+		return false
+	}
+	isNumber := func(cell string) bool {
+		_, ok, ambiguous := new(numberStyle).parse(cell)
+		return ok || ambiguous != nil
+	}
+	numeric, words := 0, 0
+	for i, cell := range l.rows[0] {
+		if isNumber(cell) {
+			return false
+		}
+		if !slices.ContainsFunc(l.rows[1:proof+1], func(cells []string) bool { return i >= len(cells) || !isNumber(cells[i]) }) {
+			if numeric++; !isGap(cell) {
+				words++
+			}
+		}
+	}
+	return numeric >= 2 && words > 0
+}
+
 func isComment(cells []string, width int) bool {
 	return len(cells) != width && strings.HasPrefix(cells[0], "#")
 }

@@ -84,6 +84,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestARowOfUnitsIsNoRow(t *testing.T) {
+	const rows = "1,10,a\n2,20,b\n3,30,c\n"
+	for first, want := range map[string]int{"%,W,\n": 3, "-,W,\n": 3, "NA,NA,a\n": 4, "oops,5,a\n": 4} {
+		if read := mustRead(t, "cpu,power,rack\n"+first+rows); read.Rows() != want || dropped(read) != int64(4-want) {
+			t.Errorf("after %q: %d rows, and %+v", first, read.Rows(), read.Dropped)
+		}
+	}
+}
+
 func TestRefusalsNameTheirCause(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                                   "a.csv: the file is empty",
