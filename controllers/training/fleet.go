@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
@@ -43,36 +42,31 @@ func (p *pass) firstMetered(ctx context.Context, candidates []*corev1.Node, grou
 	if err != nil {
 		return nil, err
 	}
-	var (
-		group   errgroup.Group
-		mutex   sync.Mutex
-		metered = map[*corev1.Node]bool{}
-		cause   = nodes.ErrNoAgent
-	)
+	var group errgroup.Group
 	group.SetLimit(64)
-	for _, node := range candidates {
+	unmetered := slices.Repeat([]error{nodes.ErrNoAgent}, len(candidates))
+	for i, node := range candidates {
 		if agent := agents[node.Name]; agent != "" && nodes.Ready(node) {
 			group.Go(func() error {
-				_, err := telemetry.ReadEnergy(ctx, nodes.AgentClient, agent)
-				mutex.Lock()
-				defer mutex.Unlock()
-				if metered[node] = err == nil; errors.Is(err, telemetry.ErrNoMeter) && node == candidates[0] {
-					cause = err
+				// A node whose agent does not answer counts as one without an agent.
+				if _, err := telemetry.ReadEnergy(ctx, nodes.AgentClient, agent); err == nil || errors.Is(err, telemetry.ErrNoMeter) {
+					unmetered[i] = err
 				}
 				return nil
 			})
 		}
 	}
-	_ = group.Wait() // a node whose agent does not answer is passed over
-	first, seen := candidates[0].Name, map[string]bool{"": true}
-	chosen := slices.DeleteFunc(slices.Clone(candidates), func(node *corev1.Node) bool {
-		name := kinds.GroupOf(node, groupBy)
-		skip := !metered[node] || seen[name]
-		seen[name] = seen[name] || !skip
-		return skip
-	})
+	_ = group.Wait() // each outcome is in unmetered
+	var chosen []*corev1.Node
+	seen := map[string]bool{}
+	for i, node := range candidates {
+		if name := kinds.GroupOf(node, groupBy); unmetered[i] == nil && name != "" && !seen[name] {
+			chosen, seen[name] = append(chosen, node), true
+		}
+	}
 	if len(chosen) == 0 {
-		return nil, p.poll(v1alpha1.ReasonNoMeter, "none of the %d selected nodes has a meter and a group; %s: %v", len(candidates), first, cause)
+		return nil, p.poll(v1alpha1.ReasonNoMeter, "none of the %d selected nodes has a meter and a group; %s: %v",
+			len(candidates), candidates[0].Name, cmp.Or(unmetered[0], nodes.ErrNoAgent))
 	}
 	return chosen, nil
 }

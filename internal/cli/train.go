@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -116,14 +115,11 @@ func (o *trainOptions) print(command *cobra.Command, object json.RawMessage) err
 }
 
 func (o *trainOptions) resource(ctx context.Context, stdin io.Reader) (kinds.Resource, error) {
-	if o.manifest != "-" {
-		text, err := os.ReadFile(o.manifest)
-		if err != nil {
-			return nil, err
-		}
-		stdin = bytes.NewReader(text)
+	text, err := readManifest(o.manifest, stdin)
+	if err != nil {
+		return nil, err
 	}
-	resources, err := manifest.Read(ctx, stdin)
+	resources, err := manifest.Read(ctx, text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", o.manifest, err)
 	}

@@ -53,9 +53,6 @@ func New(size int) *Crew {
 	return c
 }
 
-// Size returns the number of members.
-func (c *Crew) Size() int { return c.size }
-
 // For calls work once for each piece in [0, n) and returns when all are done.
 // No two concurrent calls of work share a member number.
 func (c *Crew) For(n int, work func(member, piece int)) {
