@@ -41,6 +41,8 @@ bench: ## Repeat every published figure beside its peer, from JOULEMAP_DATA=fold
 	hack/bench/all
 
 .PHONY: lint
+# The linter's cache holds full paths, so each checkout needs its own.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 lint: ## Run golangci-lint, go vet and shellcheck
 	golangci-lint run
 	go vet -tags e2e ./...
