@@ -41,8 +41,8 @@ func (c *Column) pack() {
 		chunk[i] = float32(value - p.origin)
 	}
 	p.observe(c.Values)
-	p.chunks, p.texts = append(p.chunks, chunk), p.texts+len(c.texts)
-	c.Values, c.texts = c.Values[:0], c.texts[:0]
+	p.chunks, p.texts = append(p.chunks, chunk), c.texts
+	c.Values = c.Values[:0]
 }
 
 func (t *Table) pack() {

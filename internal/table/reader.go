@@ -3,15 +3,15 @@
 package table
 
 import (
-	"bufio"
+	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 )
-
-const maxColumns = 4096
 
 // Input is one file, already decompressed. Read it to the end: a checksum is
 // only known to hold there.
@@ -31,12 +31,13 @@ type Reader struct {
 	// Skipped counts the lines so far that were neither header nor row.
 	Skipped Tally
 
-	file    io.Closer
-	text    rationed
-	records *records
-	numbers numberStyle
-	spelled []string // the header as the file spells it
-	rows    int
+	file     io.Closer
+	pipeline *pipeline
+	mark     DecimalMark
+	spelled  []string // the header as the file spells it
+	// lines counts those before the next block, and line is that of the latest record.
+	lines, line int32
+	hasRows     bool
 	// short is the complaint about a row with too few cells. It becomes an
 	// error only if a whole row follows; until then it may be a footer.
 	short error
@@ -48,95 +49,139 @@ func NewReader(input Input, mark DecimalMark) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader := &Reader{Name: input.Name, file: file, numbers: numberStyle{mark: mark}}
-	if err := reader.start(file); err != nil {
+	reader := &Reader{Name: input.Name, file: file, mark: mark}
+	if err := reader.start(&cutter{source: Text(file)}); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return reader, nil
 }
 
-func (r *Reader) start(file io.Reader) error {
-	r.text.Reader = Text(file)
-	text := bufio.NewReaderSize(&r.text, sampleBytes)
-	sample, err := text.Peek(sampleBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
+func (r *Reader) start(text *cutter) error {
+	sample := spare.Get().(*block)
+	defer spare.Put(sample)
+	var err error
+	if sample.text, err = text.cut(sample.text, sampleBytes); err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: %w", r.Name, err)
 	}
-	layout, err := sniff(sample)
+	whole := bytes.Clone(sample.text)
+	layout, err := sniff(whole, sample)
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.Name, err)
 	}
-	r.numbers.learn(layout.rows)
-	r.records = newRecords(text, layout.delimiter)
-	for index := 0; ; index++ {
-		cells, err := r.read()
-		if err != nil {
-			return err
-		}
-		if index == layout.header {
-			r.spelled = slices.Clone(cells)
-			break
-		}
-		if filled(cells) > 0 {
+	r.mark.learn(layout.rows)
+	above := layout.header + 1
+	if layout.hasUnits() {
+		above++
+	}
+	taken := sample.splitCopy(whole, layout.delimiter, above)
+	for i, record := range sample.records {
+		switch r.line = record.line; {
+		case i == layout.header:
+			r.spelled = sample.strings(nil, sample.cellsOf(record))
+			if r.Header, err = columnNames(r.spelled); err != nil {
+				return r.fault(err)
+			}
+		case i > layout.header:
+			r.Skipped.Add("units below the header", r.Position)
+		case filled(sample.cellsOf(record)) > 0:
 			r.Skipped.Add("text above the header", r.Position)
 		}
 	}
-	if r.Header, err = columnNames(r.spelled); err != nil {
-		return fmt.Errorf("%s: %w", r.Position(), err)
-	}
-	if layout.hasUnits() {
-		_, err = r.read()
-		r.Skipped.Add("units below the header", r.Position)
-	}
-	return err
+	below := io.MultiReader(bytes.NewReader(whole[taken:]), bytes.NewReader(text.rest), text.source)
+	r.lines, r.pipeline = sample.lines, startPipeline(&cutter{source: below}, syntax{layout.delimiter, r.mark})
+	return nil
 }
 
 // Close closes the file.
-func (r *Reader) Close() error { return r.file.Close() }
+func (r *Reader) Close() error {
+	close(r.pipeline.stop)
+	return r.file.Close()
+}
 
 // Position names the file and line of the last row read.
-func (r *Reader) Position() string { return position(r.Name, r.records.first) }
+func (r *Reader) Position() string { return position(r.Name, int(r.line)) }
 
 func position(file string, line int) string { return fmt.Sprintf("%s line %d", file, line) }
 
-// rationed bounds what one record may take. After a stray quote, that is the rest of the file.
-type rationed struct {
-	io.Reader
-	taken int
-}
+func (r *Reader) fault(err error) error { return fmt.Errorf("%s: %w", r.Position(), err) }
 
-func (r *rationed) Read(p []byte) (int, error) {
-	if r.taken > 16<<20 {
-		return 0, errors.New("the row does not end within 16 MiB: look for a quote that is not closed")
-	}
-	n, err := r.Reader.Read(p)
-	r.taken += n
-	return n, err
-}
-
-func (r *Reader) read() ([]string, error) {
-	r.text.taken = 0
-	cells, err := r.records.read()
-	if err == nil || errors.Is(err, io.EOF) {
-		return cells, err
-	}
-	return nil, fmt.Errorf("%s: %w", r.Position(), err)
-}
-
-// Next returns one cell for each column of the next row, or io.EOF. The slice
-// is reused by the following call.
-func (r *Reader) Next() ([]string, error) {
-	width := len(r.Header)
-	for {
-		cells, err := r.read()
-		if err != nil {
-			return nil, err
+// Indexes returns the position in the header of each named column.
+func (r *Reader) Indexes(names []string) ([]int, error) {
+	indexes := make([]int, len(names))
+	for i, name := range names {
+		if indexes[i] = i; i < len(r.Header) && r.Header[i] == name {
+			continue
 		}
-		switch {
-		case cells[0] == "" && filled(cells) == 0:
-		case slices.Equal(cells, r.spelled):
+		var err error
+		if indexes[i], err = Find(r.Header, name); err != nil {
+			return nil, fmt.Errorf("%s: %w", r.Name, err)
+		}
+	}
+	return indexes, nil
+}
+
+// Rows yields one cell for each column of each row, in a slice that it reuses.
+func (r *Reader) Rows(ctx context.Context) iter.Seq2[[]string, error] {
+	return func(yield func([]string, error) bool) {
+		var cells []string
+		for b, err := range r.blocks(ctx) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, row := range b.records {
+				if r.line, cells = row.line, b.strings(cells[:0], b.cellsOf(row)[:len(r.Header)]); !yield(cells, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Number reads a cell in this file's way of writing numbers. ok is false for
+// a gap and for text. The error is for a number that can be read two ways.
+func (r *Reader) Number(cell string) (value float64, ok bool, err error) {
+	if value, ok, err = r.mark.parse(cell); err != nil {
+		err = r.fault(err)
+	}
+	return value, ok, err
+}
+
+// blocks yields the file's rows. Each block is reused after its turn.
+func (r *Reader) blocks(ctx context.Context) iter.Seq2[*block, error] {
+	return func(yield func(*block, error) bool) {
+		var err error
+		for err = context.Cause(ctx); err == nil; {
+			select {
+			case <-ctx.Done():
+				err = context.Cause(ctx)
+			case b := <-r.pipeline.blocks:
+				<-b.ready
+				if err = r.sift(b); len(b.records) > 0 && !yield(b, nil) {
+					return
+				}
+				spare.Put(b)
+				r.pipeline.syntax.Store(&syntax{r.pipeline.syntax.Load().delimiter, r.mark})
+			}
+		}
+		if !errors.Is(err, io.EOF) {
+			yield(nil, err)
+		}
+	}
+}
+
+// sift keeps the records that are rows, numbered by their lines in the file. It returns what comes after them.
+func (r *Reader) sift(b *block) error {
+	records, width := b.records, len(r.Header)
+	b.records = records[:0]
+	for _, record := range records {
+		record.line += r.lines
+		r.line = record.line
+		switch cells := b.cellsOf(record); {
+		case cells[0].start == cells[0].end && filled(cells) == 0:
+		case slices.EqualFunc(cells, r.spelled, func(c cell, name string) bool { return string(b.bytes(c)) == name }):
 			r.Skipped.Add("repeated header", r.Position)
-		case r.isNote(cells):
+		case r.isNote(b.bytes(cells[0]), len(cells)):
 			r.Skipped.Add("note, total or footer", r.Position)
 		case len(cells) < width:
 			r.Skipped.Add("incomplete line at the end", r.Position)
@@ -144,54 +189,37 @@ func (r *Reader) Next() ([]string, error) {
 				r.short = r.wrongWidth(cells)
 			}
 		case filled(cells[width:]) > 0:
-			return nil, r.wrongWidth(cells)
+			return r.wrongWidth(cells)
 		case r.short != nil:
-			return nil, r.short
+			return r.short
 		default:
-			r.rows++
-			return cells[:width], nil
+			b.records, r.hasRows = append(b.records, record), true
 		}
 	}
+	r.lines += b.lines
+	switch r.line = r.lines + 1; {
+	case b.malformed != nil:
+		return r.fault(b.malformed)
+	case b.ended == nil || errors.Is(b.ended, io.EOF):
+		return b.ended
+	}
+	return r.fault(b.ended)
 }
 
-func (r *Reader) wrongWidth(cells []string) error {
-	return fmt.Errorf("%s: %d cells, but the header has %d", r.Position(), len(cells), len(r.Header))
+func (r *Reader) wrongWidth(cells []cell) error {
+	return r.fault(fmt.Errorf("%d cells, but the header has %d", len(cells), len(r.Header)))
 }
 
-// isNote recognises a comment, a line of prose, and a spreadsheet's total.
-func (r *Reader) isNote(cells []string) bool {
-	if len(cells) != len(r.Header) && (len(cells) == 1 || strings.HasPrefix(cells[0], "#")) {
+// isNote recognises by its first cell a comment, a line of prose, and a spreadsheet's total.
+func (r *Reader) isNote(first []byte, width int) bool {
+	if width != len(r.Header) && (width == 1 || bytes.HasPrefix(first, []byte("#"))) {
 		return true
 	}
-	if first := cells[0]; r.rows == 0 || first == "" || first[0] <= '9' {
+	if !r.hasRows || len(first) == 0 || first[0] <= '9' {
 		return false
 	}
-	return slices.ContainsFunc(totalWords, func(word string) bool {
-		return strings.EqualFold(strings.TrimSuffix(cells[0], ":"), word)
-	})
+	first = bytes.TrimSuffix(first, []byte(":"))
+	return slices.ContainsFunc(totalWords, func(word string) bool { return len(word) == len(first) && strings.EqualFold(string(first), word) })
 }
 
 var totalWords = []string{"total", "totals", "grand total", "sum", "average"}
-
-func filled(cells []string) int {
-	count := 0
-	for _, cell := range cells {
-		if strings.TrimSpace(cell) != "" {
-			count++
-		}
-	}
-	return count
-}
-
-// Number reads a cell in this file's way of writing numbers. ok is false for
-// a gap and for text. The error is for a number that can be read two ways.
-func (r *Reader) Number(cell string) (value float64, ok bool, err error) {
-	if value, ok = r.numbers.plain(cell); ok {
-		return value, true, nil
-	}
-	value, ok, err = r.numbers.parse(cell)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", r.Position(), err)
-	}
-	return value, ok, err
-}

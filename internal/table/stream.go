@@ -35,6 +35,9 @@ type Answer func(Batch) ([][]string, error)
 func (s Stream) Map(ctx context.Context, fields []Field, header []string, answer Answer) error {
 	m := mapper{Stream: s, fields: fields, answer: answer, out: csv.NewWriter(s.Out), batch: make(Batch, len(fields))}
 	m.header = slices.Concat(s.Keep, header)
+	for range fields {
+		m.codes = append(m.codes, map[string]float64{})
+	}
 	for _, input := range s.Inputs {
 		if err := m.file(ctx, input); err != nil {
 			return err
@@ -55,6 +58,8 @@ type mapper struct {
 	batch  Batch
 	kept   []string // len(Keep) cells for each row of the batch
 	notes  Tally
+	// codes holds for each field the categories that were met as text.
+	codes []map[string]float64
 }
 
 func (m *mapper) file(ctx context.Context, input Input) (err error) {
@@ -71,9 +76,9 @@ func (m *mapper) file(ctx context.Context, input Input) (err error) {
 	if err != nil {
 		return err
 	}
-	for b, err := range reader.blocks(ctx, 0) {
+	for b, err := range reader.blocks(ctx) {
 		if err == nil {
-			err = m.add(b, indexes, &reader.numbers)
+			err = m.add(reader, b, indexes)
 		}
 		if err == nil && len(m.batch[0]) >= batchRows {
 			err = m.flush()
@@ -89,49 +94,52 @@ func (m *mapper) file(ctx context.Context, input Input) (err error) {
 	return m.flush()
 }
 
-func (m *mapper) add(b *block, indexes []int, numbers *numberStyle) error {
-	for row := range b.lines {
+func (m *mapper) add(r *Reader, b *block, indexes []int) error {
+	for _, row := range b.records {
+		cells := b.cellsOf(row)
 		for i := range m.fields {
-			field, cell := &m.fields[i], b.cell(row, indexes[i])
-			value, ok := numbers.plain(cell)
-			if !ok || field.Type == Categorical {
+			cell := cells[indexes[i]]
+			value := cell.number
+			if math.IsNaN(value) || m.fields[i].Type == Categorical {
+				r.line = row.line
 				var err error
-				if value, err = m.value(field, canonical(cell), numbers, func() string { return b.position(row) }); err != nil {
-					return fmt.Errorf("%s: %w", b.position(row), err)
+				if value, err = m.value(i, b.bytes(cell), r); err != nil {
+					return r.fault(err)
 				}
 			}
 			m.batch[i] = append(m.batch[i], value)
 		}
 		for _, index := range indexes[len(m.fields):] {
-			m.kept = append(m.kept, b.cell(row, index))
+			m.kept = append(m.kept, string(b.bytes(cells[index])))
 		}
 	}
 	return nil
 }
 
 // value reads a cell the way that its field's column was read.
-func (m *mapper) value(field *Field, cell string, numbers *numberStyle, where func() string) (float64, error) {
+func (m *mapper) value(i int, raw []byte, r *Reader) (float64, error) {
+	if code, known := m.codes[i][string(raw)]; known {
+		return code, nil
+	}
+	field, cell := &m.fields[i], canonical(raw)
 	if !field.Verbatim {
-		number, ok, err := numbers.parse(cell)
-		if err != nil {
-			return 0, err
-		}
-		if !ok {
-			number, ok = seconds(cell)
-		}
-		switch {
-		case ok && field.Type == Categorical:
-			return field.Code(spell(number)), nil
-		case ok:
-			return number, nil
-		case isGap(cell):
-			return math.NaN(), nil
+		switch value, holds, err := interpret(cell, &r.mark); {
+		case err != nil || holds == aGap:
+			return gap, err
+		case holds != aText && field.Type == Categorical:
+			return field.Code(spell(value)), nil
+		case holds != aText:
+			return value, nil
 		case field.Type != Categorical:
-			m.notes.Add(fmt.Sprintf("%q holds text, which counts as a gap", Shorten(field.Name)), where)
-			return math.NaN(), nil
+			m.notes.Add(fmt.Sprintf("%q holds text, which counts as a gap", Shorten(field.Name)), r.Position)
+			return gap, nil
 		}
 	}
-	return field.Code(cell), nil
+	code := field.Code(cell)
+	if int(code) < len(field.Categories) {
+		m.codes[i][cell] = code
+	}
+	return code, nil
 }
 
 func (m *mapper) flush() error {

@@ -8,14 +8,16 @@ import (
 	"runtime"
 	"slices"
 	"sort"
-	"sync"
-	"sync/atomic"
+
+	"github.com/joulemap/joulemap/ml/parallel"
 )
 
 const (
 	maxRows = 50_000_000
 	// collectBytes of chunks are joined between two garbage collections.
 	collectBytes = 16 << 20
+	// maxPieces is how finely the columns are shared among the cores.
+	maxPieces = 16
 )
 
 // Table is the rows of one or more files with the same columns.
@@ -64,13 +66,14 @@ func Read(ctx context.Context, inputs []Input, options Options) (*Table, error) 
 	if t.Rows() == 0 {
 		return nil, fmt.Errorf("%s: no rows below the header", t.Name)
 	}
-	joined := 0
-	for _, column := range t.Columns {
-		if joined += column.join(); joined > collectBytes {
-			runtime.GC() // so that the next columns take the place of the chunks
-			joined = 0
+	for columns := range slices.Chunk(t.Columns, max(runtime.GOMAXPROCS(0), collectBytes/8/t.Rows())) {
+		if columns[0] != t.Columns[0] && !options.Packed {
+			runtime.GC() // so that these columns take the place of the last ones' chunks
 		}
-		column.settle()
+		parallel.For(parallel.Workers(len(columns)), len(columns), func(_, i int) {
+			columns[i].join()
+			columns[i].settle()
+		})
 	}
 	if options.Packed {
 		t.pack()
@@ -94,14 +97,14 @@ func (t *Table) append(ctx context.Context, input Input, options Options) (err e
 	if extra := len(reader.Header) - len(indexes); extra > 0 {
 		t.Warn("%s has %d columns that %s lacks; they are not used", input.Name, extra, t.files[0].name)
 	}
-	for b, err := range reader.blocks(ctx, t.Rows()) {
+	for b, err := range reader.blocks(ctx) {
 		if err != nil {
 			return err
 		}
-		if t.Rows()+len(b.lines) > maxRows {
-			return fmt.Errorf("%s: more than %d rows", b.position(maxRows-t.Rows()), maxRows)
+		if t.Rows()+len(b.records) > maxRows {
+			return fmt.Errorf("%s: more than %d rows", position(input.Name, int(b.records[maxRows-t.Rows()].line)), maxRows)
 		}
-		if err := t.add(b, indexes, &reader.numbers, options.Packed); err != nil {
+		if err := t.add(reader, b, indexes, options.Packed); err != nil {
 			return err
 		}
 	}
@@ -110,30 +113,28 @@ func (t *Table) append(ctx context.Context, input Input, options Options) (err e
 	return nil
 }
 
-// add converts a block. Once the decimal mark is known, the columns share no state, and go in parallel.
-func (t *Table) add(b *block, indexes []int, numbers *numberStyle, packed bool) error {
-	workers := 1
-	if numbers.mark != "" {
-		workers = min(runtime.GOMAXPROCS(0), len(t.Columns), 4)
-	}
-	errs := make([]error, len(t.Columns))
-	var next atomic.Int32
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < len(t.Columns); i = int(next.Add(1)) - 1 {
-			t.Columns[i].makeRoom(packed)
-			errs[i] = t.Columns[i].add(b, indexes[i], numbers)
+// add converts a block, up to the end of a chunk at a time.
+func (t *Table) add(r *Reader, b *block, indexes []int, packed bool) error {
+	for rest := b.records; len(rest) > 0; {
+		rows := rest[:min(len(rest), chunkRows-t.Rows()%chunkRows)]
+		// A piece is some neighbouring columns, which take their own look at an unknown mark.
+		pieces := min(len(t.Columns), maxPieces)
+		marks, errs := slices.Repeat([]DecimalMark{r.mark}, pieces), make([]error, pieces)
+		parallel.For(parallel.Workers(pieces/4), pieces, func(_, piece int) {
+			for i := piece * len(t.Columns) / pieces; i < (piece+1)*len(t.Columns)/pieces && errs[piece] == nil; i++ {
+				t.Columns[i].makeRoom(packed)
+				errs[piece] = t.Columns[i].add(b, rows, indexes[i], r.Name, &marks[piece])
+			}
+		})
+		if err := cmp.Or(errs...); err != nil {
+			return err
 		}
+		for _, row := range rows {
+			t.lines.add(int(row.line))
+		}
+		rest, r.mark = rest[len(rows):], cmp.Or(marks...)
 	}
-	var group sync.WaitGroup
-	for range workers - 1 {
-		group.Go(work)
-	}
-	work()
-	group.Wait()
-	for _, line := range b.lines {
-		t.lines.add(int(line))
-	}
-	return cmp.Or(errs...)
+	return nil
 }
 
 func (t *Table) name(header, labels []string) {
@@ -146,18 +147,6 @@ func (t *Table) name(header, labels []string) {
 			t.Columns[i].Verbatim = true
 		}
 	}
-}
-
-// Indexes returns the position in the header of each named column.
-func (r *Reader) Indexes(names []string) ([]int, error) {
-	indexes := make([]int, len(names))
-	for i, name := range names {
-		var err error
-		if indexes[i], err = Find(r.Header, name); err != nil {
-			return nil, fmt.Errorf("%s: %w", r.Name, err)
-		}
-	}
-	return indexes, nil
 }
 
 // Rows returns the number of rows.

@@ -3,6 +3,7 @@ package table_test
 import (
 	"context"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -13,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
@@ -65,6 +67,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"spaces, case and order": {" Rack , Power (W) ,CPU\nZürich a, 1100.25 , 12.5\nb, n/a ,50\nZürich a,2e3,-.75\n", 0},
 		"trailing delimiters":    {strings.ReplaceAll(clean, "\n", ",\n"), 0},
 		"header again":           {strings.Replace(clean, "\n50", "\ncpu,power_w,rack\n50", 1), 1},
+		"quotes in the title":    {"Report for \"rack 1\"\n" + strings.ReplaceAll(clean, ",Zürich a", `, "Zürich a" `), 1},
 		"other Unicode forms":    {strings.Replace(clean, "Zürich a", "Zu\u0308rich\u00a0a", 1), 0},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -102,7 +105,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"a,a\n1,2\n":                         `two columns are called "a"`,
 		"a,b\n1,2\n\n3,4,5\n6,7\n":           "a.csv line 4: 3 cells, but the header has 2",
 		"a,b,c\n1,\"x\ny\",2\n3,4\n5,6,7\n":  "a.csv line 4: 2 cells",
-		"a,b\n1,2\n3,\"4\n5,6\n":             "a.csv line 3: extraneous or missing \"",
+		"a,b\n1,2\n3,\"4\n5,6\n":             "a.csv line 3: a quote is not closed",
+		"a,b\n1,5\" disk\n2,x\n":             "a.csv line 2: a quote stands inside a cell",
 		"a;b\n1,234;5\n":                     `a.csv line 2: the comma in "1,234" may mark thousands or decimals; set data.decimalMark`,
 		"a,b\n" + strings.Repeat("x", 2<<20): "longer than 1 MiB",
 		strings.Repeat("c,", 5000) + "c\n":   "5001 columns; the limit is 4096",
@@ -110,6 +114,27 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		if _, err := table.Read(t.Context(), inputs(content), table.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q gave %v, want %q", content, err, want)
 		}
+	}
+}
+
+func TestWhatShowsLateInALongFile(t *testing.T) {
+	start := "a;b\n" + strings.Repeat("1;2\n", 100_000)
+	if got := mustRead(t, start+"1,5;2\n"+strings.Repeat("1.000;2\n", 100_000)).Columns[0].Values; got[100_000] != 1.5 || got[200_000] != 1000 {
+		t.Errorf("after the first decimal comma come %v and %v", got[100_000], got[200_000])
+	}
+	for rest, want := range map[string]string{
+		"1;2;3\n": "a.csv line 100002: 3 cells",
+		"1;\"2\n" + strings.Repeat("1;2\n", 5<<20): "a.csv line 100002: a quote is not closed",
+	} {
+		if _, err := table.Read(t.Context(), inputs(start+rest), table.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	cut := table.Input{Name: "a.csv.gz", Open: func() (io.ReadCloser, error) {
+		return io.NopCloser(io.MultiReader(strings.NewReader(start), iotest.ErrReader(io.ErrUnexpectedEOF))), nil
+	}}
+	if _, err := table.Read(t.Context(), []table.Input{cut}, table.Options{}); !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("a file that was cut short gave %v", err)
 	}
 }
 

@@ -26,24 +26,27 @@ type lineFeeds struct {
 
 func (l *lineFeeds) Read(p []byte) (int, error) {
 	n, err := l.source.Read(p)
-	if l.afterCR || bytes.IndexByte(p[:n], '\r') >= 0 {
-		kept := 0
-		for _, b := range p[:n] {
-			paired := l.afterCR && b == '\n'
-			if l.afterCR = b == '\r'; l.afterCR {
-				b = '\n'
-			}
-			if !paired {
-				p[kept] = b
-				kept++
-			}
-		}
-		n = kept
-	}
+	n = l.feed(p[:n])
 	if last := bytes.LastIndexByte(p[:n], '\n'); last >= 0 {
 		l.run = n - last
 	} else if l.run += n; l.run > maxLineBytes {
 		return 0, errors.New("a line is longer than 1 MiB")
 	}
 	return n, err
+}
+
+// feed changes the line ends of text in place, and returns its new length.
+func (l *lineFeeds) feed(text []byte) (kept int) {
+	for rest := text; len(rest) > 0; {
+		if l.afterCR && rest[0] == '\n' {
+			rest = rest[1:]
+		}
+		var line []byte
+		line, rest, l.afterCR = bytes.Cut(rest, []byte("\r"))
+		if kept += copy(text[kept:], line); l.afterCR {
+			text[kept] = '\n'
+			kept++
+		}
+	}
+	return kept
 }

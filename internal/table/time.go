@@ -2,11 +2,12 @@ package table
 
 import (
 	"regexp"
+	"strings"
 	"time"
 )
 
 var (
-	yearFirst = append([]string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02T15:04"}, withClocks("2006-01-02", "2006/01/02", "2006.01.02")...)
+	yearFirst = append([]string{"2006-01-02T15:04"}, withClocks("2006-01-02", "2006/01/02", "2006.01.02")...)
 	yearLast  = append([]string{time.RFC1123, time.RFC1123Z, time.UnixDate, time.ANSIC},
 		withClocks("2.1.2006", "2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "Jan 2 2006", "January 2, 2006")...)
 	laterYear = regexp.MustCompile(`^.{3,26}[ .-](19|20)\d\d\b`)
@@ -28,8 +29,11 @@ func Time(cell string) (time.Time, bool) {
 	switch {
 	case len(cell) < len("2.1.2006") || len(cell) > 50:
 	case cell[4] == cell[7] && (cell[4] == '-' || cell[4] == '/' || cell[4] == '.'):
+		if moment, ok := isoTime(cell); ok {
+			return moment, true
+		}
 		layouts = yearFirst
-	case laterYear.MatchString(cell):
+	case (strings.Contains(cell, "20") || strings.Contains(cell, "19")) && laterYear.MatchString(cell):
 		layouts = yearLast
 	}
 	for _, layout := range layouts {
@@ -40,7 +44,16 @@ func Time(cell string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-func seconds(cell string) (float64, bool) {
-	moment, ok := Time(cell)
-	return float64(moment.UnixMicro()) / 1e6, ok
+// isoTime reads the commonest dates by way of RFC 3339, which the time package parses five times as fast as other layouts.
+func isoTime(cell string) (moment time.Time, ok bool) {
+	const date, clock = len(time.DateOnly), len(time.DateTime)
+	if len(cell) < clock || cell[4] != '-' || cell[date] != ' ' && cell[date] != 'T' {
+		return moment, false
+	}
+	text := append(make([]byte, 0, 64), cell...)
+	if text[date] = 'T'; !strings.ContainsAny(cell[clock:], "Z+-") {
+		text = append(text, 'Z')
+	}
+	err := moment.UnmarshalText(text)
+	return moment, err == nil
 }

@@ -14,57 +14,55 @@ import (
 // aheadRows is how many rows the roles of the columns are told from.
 const aheadRows = 128
 
-// rows is a table whose first rows can be looked at before they are read.
+// rows is a table with its first rows, which are looked at before they are read.
 type rows struct {
 	*table.Reader
 	ahead  [][]string
 	places []string
-	// read counts the rows handed out.
-	read int
-}
-
-func (r *rows) lookAhead() error {
-	for len(r.ahead) < aheadRows {
-		cells, err := r.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return err
-		}
-		r.ahead, r.places = append(r.ahead, slices.Clone(cells)), append(r.places, r.Position())
-	}
-	return nil
+	// visited counts the rows that were handed on.
+	visited int
 }
 
 func (r *rows) where() string {
-	if r.read <= len(r.places) {
-		return r.places[r.read-1]
+	if r.visited <= len(r.places) {
+		return r.places[r.visited-1]
 	}
 	return r.Position()
 }
 
-// each visits every row.
-func (r *rows) each(ctx context.Context, visit func(cells []string) error) error {
-	for _, cells := range r.ahead {
-		r.read++
-		if err := visit(cells); err != nil {
-			return err
+// visitor takes the rows of a table.
+type visitor func(cells []string) error
+
+// each gathers the first rows, has begin choose a visitor by them, and gives it every row.
+func (r *rows) each(ctx context.Context, begin func() (visitor, error)) error {
+	var visit visitor
+	catchUp := func() (err error) {
+		visit, err = begin()
+		for err == nil && r.visited < len(r.ahead) {
+			r.visited++
+			err = visit(r.ahead[r.visited-1])
 		}
+		return err
 	}
-	for {
-		if r.read++; r.read%checkEvery == 0 && ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		cells, err := r.Next()
-		if err == nil {
+	for cells, err := range r.Rows(ctx) {
+		switch {
+		case err != nil:
+		case visit != nil:
+			r.visited++
 			err = visit(cells)
-		} else if errors.Is(err, io.EOF) {
-			return nil
+		default:
+			if r.ahead, r.places = append(r.ahead, slices.Clone(cells)), append(r.places, r.Position()); len(r.ahead) == aheadRows {
+				err = catchUp()
+			}
 		}
 		if err != nil {
 			return err
 		}
 	}
+	if visit == nil && len(r.ahead) > 0 {
+		return catchUp()
+	}
+	return nil
 }
 
 // tableFile is the state of reading a table of Counts or Events.
@@ -83,31 +81,32 @@ func (b *builder) readTable(ctx context.Context, content io.Reader) (err error) 
 	}
 	defer func() { err = errors.Join(err, reader.Close()) }()
 	t := tableFile{builder: b, rows: &rows{Reader: reader}}
-	if err := t.rows.lookAhead(); err != nil || len(t.rows.ahead) == 0 {
-		return err
-	}
 	b.where = t.rows.where
-	if t.roles, err = b.findRoles(t.rows); err != nil {
-		return err
+	err = t.rows.each(ctx, t.begin)
+	b.dropped.Merge(reader.Skipped)
+	return err
+}
+
+// begin finds the format and the roles of the columns.
+func (t *tableFile) begin() (_ visitor, err error) {
+	if t.roles, err = t.findRoles(t.rows); err != nil {
+		return nil, err
 	}
 	assumed := false
 	if t.time >= 0 {
-		if t.clock, assumed, err = b.newClock(t.rows, t.time); err != nil {
-			return err
+		if t.clock, assumed, err = t.newClock(t.rows, t.time); err != nil {
+			return nil, err
 		}
 	}
-	counts, err := t.findCounts()
-	if err != nil {
-		return err
+	switch counts, err := t.findCounts(); {
+	case err != nil:
+		return nil, err
+	case counts:
+		return t.beginCounts()
+	case assumed:
+		t.set.Warn("%s: %q is taken to be in seconds; spec.timeUnit sets its unit", t.file, table.Shorten(t.rows.Header[t.time]))
 	}
-	defer func() { b.dropped.Merge(reader.Skipped) }()
-	if counts {
-		return t.readCounts(ctx)
-	}
-	if assumed {
-		b.set.Warn("%s: %q is taken to be in seconds; spec.timeUnit sets its unit", b.file, table.Shorten(reader.Header[t.time]))
-	}
-	return t.readEvents(ctx)
+	return t.event, t.beginEvents()
 }
 
 // findCounts reports whether the table is one of Counts, and finds their
@@ -152,7 +151,7 @@ func (t *tableFile) timeOf(cells []string) (int64, bool, error) {
 
 func (t *tableFile) wanted(cells []string) bool { return t.disk < 0 || picks(&t.disks, cells[t.disk]) }
 
-func (t *tableFile) readEvents(ctx context.Context) error {
+func (t *tableFile) beginEvents() error {
 	if t.clock == nil {
 		return fmt.Errorf("%s: set spec.timeColumn to the one of %s that holds each request's time", t.file, table.List(t.rows.Header))
 	}
@@ -164,7 +163,7 @@ func (t *tableFile) readEvents(ctx context.Context) error {
 		return err
 	}
 	t.noteUnused(t.rows, []int{t.time, t.disk, t.op, t.size}, "not a request's time, disk, direction or size")
-	return t.rows.each(ctx, t.event)
+	return nil
 }
 
 func (t *tableFile) event(cells []string) error {
@@ -194,9 +193,9 @@ func (t *tableFile) event(cells []string) error {
 	return t.request(at, column, size)
 }
 
-func (t *tableFile) readCounts(ctx context.Context) error {
+func (t *tableFile) beginCounts() (visitor, error) {
 	if len(t.counts) == 0 || len(t.counts) > maxColumns {
-		return fmt.Errorf("%s: %d of the columns %s could be counts; set spec.columns to 1 to %d of them, or spec.timeColumn if each row is one request",
+		return nil, fmt.Errorf("%s: %d of the columns %s could be counts; set spec.columns to 1 to %d of them, or spec.timeColumn if each row is one request",
 			t.file, len(t.counts), table.List(t.rows.Header), maxColumns)
 	}
 	counted := "each row's counts, one step after another"
@@ -205,17 +204,17 @@ func (t *tableFile) readCounts(ctx context.Context) error {
 	}
 	keep, err := t.rows.Indexes(t.Keep)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := t.holds(v1alpha1.FormatCounts, t.rows.countNames(t.counts), counted); err != nil {
-		return err
+		return nil, err
 	}
 	if t.steps == nil {
 		t.steps = &stepper{}
 	}
 	t.noteUnused(t.rows, append([]int{t.time, t.disk}, t.counts...), "not among the counts; spec.columns chooses them")
 	values := make([]float64, len(t.counts))
-	return t.rows.each(ctx, func(cells []string) error {
+	return func(cells []string) error {
 		at, ok, err := t.countsOf(cells, values)
 		if t.Rows {
 			row := Row{Bin: -1, time: at, timed: ok}
@@ -228,7 +227,7 @@ func (t *tableFile) readCounts(ctx context.Context) error {
 			return err
 		}
 		return t.step(at, values)
-	})
+	}, nil
 }
 
 // countsOf reads a row into values, and returns its time if it is to be counted.

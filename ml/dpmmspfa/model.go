@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/joulemap/joulemap/ml/internal/lanes"
-	"github.com/joulemap/joulemap/ml/internal/parallel"
+	"github.com/joulemap/joulemap/ml/parallel"
 )
 
 // Model is a fitted classifier. It is safe for concurrent use.

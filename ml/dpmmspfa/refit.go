@@ -2,7 +2,7 @@ package dpmmspfa
 
 import (
 	"github.com/joulemap/joulemap/ml/internal/lanes"
-	"github.com/joulemap/joulemap/ml/internal/parallel"
+	"github.com/joulemap/joulemap/ml/parallel"
 )
 
 // The refit maximises the posterior of eta by expectation maximisation.

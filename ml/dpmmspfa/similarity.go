@@ -4,7 +4,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/joulemap/joulemap/ml/internal/lanes"
-	"github.com/joulemap/joulemap/ml/internal/parallel"
+	"github.com/joulemap/joulemap/ml/parallel"
 )
 
 // The similarity term models U_in ~ N(a_i's_n, 1/omega_i), where U_in = f_i'f_n

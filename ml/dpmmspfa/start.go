@@ -13,8 +13,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/joulemap/joulemap/ml/internal/lanes"
-	"github.com/joulemap/joulemap/ml/internal/parallel"
 	"github.com/joulemap/joulemap/ml/kmeans"
+	"github.com/joulemap/joulemap/ml/parallel"
 )
 
 // problem is the training data in the form that every chain starts from.

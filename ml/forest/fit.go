@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"sync"
 
-	"github.com/joulemap/joulemap/ml/internal/parallel"
+	"github.com/joulemap/joulemap/ml/parallel"
 )
 
 // maxKeys bounds rows times views, so that a node's link fits 32 bits.

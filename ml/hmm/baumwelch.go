@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/joulemap/joulemap/ml/internal/parallel"
+	"github.com/joulemap/joulemap/ml/parallel"
 )
 
 // batchPrior is added to each expected count, so that a state that is never

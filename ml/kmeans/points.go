@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/joulemap/joulemap/ml/internal/parallel"
 	"github.com/joulemap/joulemap/ml/kmeans/internal/kernel"
+	"github.com/joulemap/joulemap/ml/parallel"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/joulemap/joulemap/ml/internal/parallel"
 	"github.com/joulemap/joulemap/ml/kmeans/internal/crew"
 	"github.com/joulemap/joulemap/ml/kmeans/internal/kernel"
+	"github.com/joulemap/joulemap/ml/parallel"
 )
 
 const (

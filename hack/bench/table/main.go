@@ -1,4 +1,4 @@
-// Command table prints the seconds that the table reader takes over a file, at the fastest of three runs.
+// Command table prints the seconds that the table reader takes over some files, at the fastest of five runs.
 package main
 
 import (
@@ -14,7 +14,7 @@ import (
 
 func main() {
 	fastest := time.Hour
-	for range 3 {
+	for range 5 {
 		began := time.Now()
 		if _, err := table.Read(context.Background(), source.Files(os.Args[1:], nil), table.Options{}); err != nil {
 			log.Fatal(err)

@@ -20,16 +20,23 @@ func Workers(n int) int {
 // and returns when all are done. No two concurrent calls share a worker
 // number, so it can index scratch space.
 func For(workers, n int, work func(worker, piece int)) {
+	// Pieces are waited for, not goroutines, so one that starts late delays nothing.
+	var unfinished sync.WaitGroup
+	unfinished.Add(n)
 	var next atomic.Int64
 	drain := func(worker int) {
+		done := 0
 		for piece := int(next.Add(1)) - 1; piece < n; piece = int(next.Add(1)) - 1 {
 			work(worker, piece)
+			done++
+		}
+		if done > 0 {
+			unfinished.Add(-done)
 		}
 	}
-	var group sync.WaitGroup
 	for worker := 1; worker < min(workers, n); worker++ {
-		group.Go(func() { drain(worker) })
+		go drain(worker)
 	}
 	drain(0)
-	group.Wait()
+	unfinished.Wait()
 }
