@@ -7,7 +7,6 @@ prometheus-node-exporter.
 
 import argparse
 import http.client
-import os
 import socket
 import subprocess
 import tempfile
@@ -16,7 +15,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, print_table
+from harness import go_build, print_table
 
 
 @dataclass
@@ -52,12 +51,6 @@ def start(stack: ExitStack, name: str, *command: str) -> Server:
     return Server(name, process, http.client.HTTPConnection("127.0.0.1", port))
 
 
-def build(binary: Path) -> Path:
-    """Builds the program as the image has it."""
-    subprocess.run(["go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/joulemap"], cwd=ROOT, env=os.environ | {"CGO_ENABLED": "0"}, check=True)
-    return binary
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, help="a joulemap that is already built")
@@ -70,7 +63,7 @@ def main() -> None:
         meter.mkdir(parents=True)
         (meter / "name").write_text("power_meter\n")
         (meter / "power1_average").write_text("200000000\n")
-        agent = [str(options.binary or build(work / "joulemap")), "agent", "--port=PORT", f"--window={options.window}s"]
+        agent = [str(options.binary or go_build("./cmd/joulemap", work)), "agent", "--port=PORT", f"--window={options.window}s"]
         servers = [
             start(stack, "node_exporter", "prometheus-node-exporter", "--web.listen-address=127.0.0.1:PORT"),
             start(stack, "agent", *agent),

@@ -1,25 +1,24 @@
 """EnergyModel beside its peers, through the command line: hack/bench/run energy [PART...].
 
 Parts: auto (default training against the usual models, and its confidence),
-dpmmspfa (that algorithm against the RBF SVM) and speed. The parts week and
-week-all (two million simulated rows) run only when named.
+dpmmspfa (that algorithm against the RBF SVM) and speed. The part week
+(two million simulated rows, sampled and whole) runs only when named.
 
 Peers learn and are scored on the level thresholds that Joulemap reports.
 """
 
+import io
 import json
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import data_file, fastest, go_build, print_table, split
+from harness import Joulemap, Spec, data_file, fastest, go_build, print_table, split
 from lightgbm import LGBMRegressor
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
@@ -41,8 +40,6 @@ PEERS: dict[str, Callable[[], BaseEstimator]] = {
     "LightGBM": lambda: LGBMRegressor(verbose=-1),
 }
 SEED = int(os.environ.get("SEED", "1"))
-type Spec = dict[str, str | int]
-
 
 @dataclass
 class Trained:
@@ -53,43 +50,33 @@ class Trained:
     fit_seconds: float
     model_bytes: int
     seconds: float
-    peak_bytes: int
+    peak_mib: float
 
 
 @dataclass
-class Joulemap:
-    """The command line, working in the folder of its binary."""
+class Energy:
+    """The command line, on one split at a time."""
 
-    binary: Path
+    joulemap: Joulemap
 
     def path(self, name: str) -> Path:
-        return self.binary.with_name(name)
+        return self.joulemap.binary.with_name(name)
 
     def save(self, train: pd.DataFrame, test: pd.DataFrame) -> None:
         train.to_csv(self.path("train.csv"), index=False)
         test.to_csv(self.path("test.csv"), index=False)
 
     def train(self, spec: Spec) -> Trained:
-        manifest = {"apiVersion": "joulemap.dev/v1alpha1", "kind": "EnergyModel", "metadata": {"name": "bench"}}
-        self.path("manifest").write_text(json.dumps(manifest | {"spec": spec | {"training": {"seed": SEED}}}))
-        # A child's peak memory starts at its parent's, so a small shell stands between.
-        command = "./joulemap train -f manifest --data train.csv --model model -o json >status & p=$!; "
-        watch = "while grep VmHWM /proc/$p/status 2>/dev/null; do sleep 0.01; done; wait $p"
-        began = time.perf_counter()
-        peaks = subprocess.run(["sh", "-c", command + watch], cwd=self.binary.parent, check=True, stdout=subprocess.PIPE).stdout
-        seconds = time.perf_counter() - began
-        status = json.loads(self.path("status").read_text())["status"]
-        model, peak = status["model"], 1024 * int(peaks.split()[-2])
-        return Trained(status["algorithm"], status.get("thresholdsWatts", []), model["fitSeconds"], model["bytes"], seconds, peak)
+        process = self.joulemap.train("EnergyModel", {**spec, "training": {"seed": SEED}}, self.path("train.csv"))
+        status = json.loads(process.stdout)["status"]
+        model = status["model"]
+        return Trained(status["algorithm"], status.get("thresholdsWatts", []), model["fitSeconds"], model["bytes"], process.seconds, process.peak_mib)
 
-    def predict(self) -> None:
-        with self.path("answers.csv").open("w") as out:
-            command = [self.binary, "predict", "model", "--data", "test.csv"]
-            subprocess.run(command, cwd=self.binary.parent, check=True, stdout=out, stderr=subprocess.DEVNULL)
+    def predict(self) -> bytes:
+        return self.joulemap.predict(self.path("test.csv")).stdout
 
     def answers(self) -> pd.DataFrame:
-        self.predict()
-        return pd.read_csv(self.path("answers.csv"))
+        return pd.read_csv(io.BytesIO(self.predict()))
 
 
 def features(table: pd.DataFrame) -> np.ndarray:
@@ -114,7 +101,7 @@ def score_peer(name: str, train: pd.DataFrame, test: pd.DataFrame, thresholds: l
     return 100 * np.mean(levels(guess, thresholds) == truth), np.mean(np.abs(guess - test.power_w))
 
 
-def splits(jm: Joulemap, folder: str, names: list[str], how: str) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
+def splits(jm: Energy, folder: str, names: list[str], how: str) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
     for name in names:
         train, test = split(pd.read_csv(data_file(f"{folder}/{name}.csv")), how)
         jm.save(train, test)
@@ -127,7 +114,7 @@ def print_means(title: str, names: list[str], scores: dict[str, list[float]], di
     print_table(["Model", *names, "Mean"], (row for row in rows if row[-1] != "nan"))
 
 
-def auto(jm: Joulemap) -> None:
+def auto(jm: Energy) -> None:
     confidence: list[list[str]] = []
     for how, names in [("paper", SERIES), ("blocks", SERIES), ("by:workload", BSC)]:
         scores: dict[str, list[tuple[float, float]]] = {who: [] for who in ["Joulemap", *PEERS]}
@@ -146,7 +133,7 @@ def auto(jm: Joulemap) -> None:
     print_table(["Split", "Set", "Chosen", "Right", "Mean confidence", "Rows at 0.9 or more", "Right among those"], confidence)
 
 
-def dpmmspfa(jm: Joulemap) -> None:
+def dpmmspfa(jm: Energy) -> None:
     ours, theirs = [], []
     for _, train, test in splits(jm, "energy", SERIES, "paper"):
         thresholds = jm.train({"algorithm": "DPMMSPFA"}).thresholds
@@ -165,7 +152,7 @@ def dpmmspfa(jm: Joulemap) -> None:
     print_means("random: classes right, %", UCI, scores)
 
 
-def speed_row(jm: Joulemap, how: str, name: str, train: pd.DataFrame, test: pd.DataFrame) -> list[str]:
+def speed_row(jm: Energy, how: str, name: str, train: pd.DataFrame, test: pd.DataFrame) -> list[str]:
     trained = min((jm.train({}) for _ in range(2)), key=lambda t: t.seconds)
     _, predicting = fastest(jm.predict, 2)
     fits = [fastest(lambda: fit_peer(peer, train, trained.thresholds), 1)[1] for peer in ("Forest classifier", "Forest regressor", "LightGBM")]
@@ -173,7 +160,7 @@ def speed_row(jm: Joulemap, how: str, name: str, train: pd.DataFrame, test: pd.D
     return [f"{name}, {how}", f"{len(train):,}", *times, f"{len(test):,} in {predicting:.2f}", f"{trained.model_bytes / 1024:.0f}"]
 
 
-def speed(jm: Joulemap) -> None:
+def speed(jm: Energy) -> None:
     print("\nSeconds. train and predict are whole processes; the others are fits of parsed rows.\n")
     print_table(
         ["Set", "Rows", "train", "fitSeconds", "Forest classifier", "Forest regressor", "LightGBM", "predict", "Model, KiB"],
@@ -195,29 +182,28 @@ def simulated(steps: int, seed: int) -> pd.DataFrame:
     return pd.DataFrame(table).assign(power_w=(watts + rng.normal(0, 3, rows)).round(1))
 
 
-def week(jm: Joulemap, *specs: Spec) -> None:
+def week(jm: Energy, *specs: Spec) -> None:
     train, test = simulated(7 * 2880, 1), simulated(1000, 2)
     jm.save(train, test)
 
     def row(spec: Spec) -> list[str]:
         trained, answers = jm.train(spec), jm.answers()
         right, error = np.mean(answers.level == levels(test.power_w, trained.thresholds)), np.mean(np.abs(answers.watts - test.power_w))
-        return [json.dumps(spec), f"{trained.seconds:.1f}", f"{trained.peak_bytes / 2**20:,.0f}", f"{100 * right:.2f}", f"{error:.2f}"]
+        return [json.dumps(spec), f"{trained.seconds:.1f}", f"{trained.peak_mib:,.0f}", f"{100 * right:.2f}", f"{error:.2f}"]
 
     print(f"\n{len(train):,} simulated rows, scored on {len(test):,} others\n")
     print_table(["Spec", "train, s", "Peak, MiB", "Levels right, %", "Error, W"], map(row, specs))
 
 
 def main() -> None:
-    parts: dict[str, Callable[[Joulemap], None]] = {
+    parts: dict[str, Callable[[Energy], None]] = {
         "auto": auto,
         "dpmmspfa": dpmmspfa,
         "speed": speed,
-        "week": lambda jm: week(jm, {}),
-        "week-all": lambda jm: week(jm, {"maxRows": 50_000_000}),
+        "week": lambda jm: week(jm, {}, {"maxRows": 50_000_000}),
     }
     with tempfile.TemporaryDirectory() as folder:
-        jm = Joulemap(go_build("./cmd/joulemap", Path(folder)))
+        jm = Energy(Joulemap(go_build("./cmd/joulemap", Path(folder))))
         for part in sys.argv[1:] or ["auto", "dpmmspfa", "speed"]:
             parts[part](jm)
 

@@ -16,13 +16,12 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import data_file, fastest, go_build, print_table, split
+from harness import Joulemap, Process, Spec, data_file, fastest, go_build, print_table, split
 from lightgbm import LGBMRegressor
 from sklearn.ensemble import RandomForestRegressor
 from sklearnex.ensemble import RandomForestRegressor as OneDAL
@@ -40,7 +39,7 @@ PUBLIC = {
 GROUPS = {"sparecores-multicore": "family", "sparecores-singlethread": "family", "specpower": "machine"}
 TREES = int(os.environ.get("TREES", "100"))
 SAME_FOREST = {"n_estimators": TREES, "max_features": 1 / 3, "n_jobs": -1, "random_state": 0}
-COMMAND_SPECS = {
+COMMAND_SPECS: dict[str, Spec] = {
     "None, no validation": {"forest": {"transform": "None"}, "validation": {"fraction": 0}},
     "None": {"forest": {"transform": "None"}},
     "defaults": {},
@@ -155,30 +154,27 @@ class Commands:
     """The command line, on a problem's rows as CSV files."""
 
     def __init__(self, binary: Path, problem: Problem) -> None:
-        self.binary, self.problem = binary, problem
-        self.model, self.train_file, self.test_file = (binary.parent / name for name in ("model", "train.csv", "test.csv"))
+        self.joulemap, self.problem = Joulemap(binary), problem
+        self.train_file, self.test_file = binary.with_name("train.csv"), binary.with_name("test.csv")
         for part, file in zip(problem.raw, (self.train_file, self.test_file)):
             part.to_csv(file, index=False, float_format="%.9g")
 
-    def train(self, spec: Mapping[str, Mapping[str, str | int]]) -> float:
-        """Returns status.model.fitSeconds."""
-        columns = {"target": self.problem.train.columns[-1], "ignore": self.problem.ignore}
-        manifest = {"apiVersion": "joulemap.dev/v1alpha1", "kind": "VMPerformanceModel", "metadata": {"name": "bench"}, "spec": columns | spec}
-        command = [self.binary, "train", "-f", "-", "--data", self.train_file, "--model", self.model, "-o", "json"]
-        printed = subprocess.run(command, input=json.dumps(manifest).encode(), check=True, stdout=subprocess.PIPE).stdout
-        return float(json.loads(printed)["status"]["model"]["fitSeconds"])
+    def train(self, spec: Spec) -> Process:
+        return self.joulemap.train("VMPerformanceModel", {"target": self.problem.train.columns[-1], "ignore": self.problem.ignore, **spec}, self.train_file)
 
     def predict(self) -> bytes:
-        return subprocess.run([self.binary, "predict", self.model, "--data", self.test_file], check=True, stdout=subprocess.PIPE).stdout
+        return self.joulemap.predict(self.test_file).stdout
 
 
 def command_rows(binary: Path, problem: Problem) -> list[list[str]]:
     commands, rows = Commands(binary, problem), []
     for name, spec in COMMAND_SPECS.items():
-        fit, train = min(fastest(lambda: commands.train(spec), 1) for _ in range(problem.runs))
+        train = min(commands.train(spec) for _ in range(problem.runs))
+        model = json.loads(train.stdout)["status"]["model"]
         printed, predict = fastest(commands.predict, problem.runs)
         mae = problem.mae(pd.read_csv(io.BytesIO(printed))["value"].to_numpy())
-        rows.append([problem.name, name, *(f"{1e3 * seconds:,.0f}" for seconds in (fit, train, predict)), f"{mae:.4g}"])
+        sizes = [f"{train.peak_mib:,.0f}", f"{model['bytes'] / 2**20:.1f}"]
+        rows.append([problem.name, name, *(f"{1e3 * seconds:,.0f}" for seconds in (model["fitSeconds"], train.seconds, predict)), *sizes, f"{mae:.4g}"])
     return rows
 
 
@@ -221,7 +217,7 @@ def command(folder: Path, names: list[str]) -> None:
     binary = go_build("./cmd/joulemap", folder)
     print("The command line\n")
     print_table(
-        ["Set", "Spec", "fitSeconds, ms", "train, ms", "predict, ms", "MAE"],
+        ["Set", "Spec", "fitSeconds, ms", "train, ms", "predict, ms", "train's peak, MiB", "Model, MiB", "MAE"],
         (row for name in names for row in command_rows(binary, prepare(name))),
     )
 

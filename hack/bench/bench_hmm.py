@@ -15,7 +15,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,7 +23,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import data_file, fastest, go_build, print_table
+from harness import Joulemap, Spec, data_file, fastest, go_build, print_table
 from hmmlearn.hmm import CategoricalHMM
 from numpy.typing import NDArray
 from sklearn.cluster import KMeans
@@ -50,8 +49,8 @@ class Tools:
     directory: Path
 
     @cached_property
-    def joulemap(self) -> Path:
-        return go_build("./cmd/joulemap", self.directory)
+    def joulemap(self) -> Joulemap:
+        return Joulemap(go_build("./cmd/joulemap", self.directory))
 
     @cached_property
     def driver(self) -> Path:
@@ -60,25 +59,14 @@ class Tools:
     def time(self, *arguments: str | Path) -> float:
         return float(subprocess.check_output([self.driver, *arguments]))
 
-    def train(self, files: Sequence[Path], spec: str = "{}") -> Trained:
-        manifest, model = self.directory / "trace.yaml", self.directory / "trace.joulemap"
-        manifest.write_text(f"apiVersion: joulemap.dev/v1alpha1\nkind: WorkloadTrace\nmetadata: {{name: t}}\nspec: {spec}\n")
-        command = [self.joulemap, "train", "-f", manifest, "--model", model, "-o", "json", *(f"--data={file}" for file in files)]
-        began, peak_kib = time.perf_counter(), 0
-        with tempfile.TemporaryFile() as output, subprocess.Popen(command, stdout=output) as process:
-            # A child's rusage starts from this process's own peak, so the kernel's mark is read while it runs.
-            while process.poll() is None:
-                lines = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-                peak_kib = next((int(line.split()[1]) for line in lines if line.startswith("VmHWM")), peak_kib)
-                time.sleep(0.002)
-            seconds = time.perf_counter() - began
-            output.seek(0)
-            status = json.load(output)["status"]
+    def train(self, files: Sequence[Path], spec: Spec | None = None) -> Trained:
+        process = self.joulemap.train("WorkloadTrace", spec or {}, *files)
+        status = json.loads(process.stdout)["status"]
         ratios = [answer["meanWaitSeconds"] / answer["replayMeanWaitSeconds"] for answer in status.get("queue", [])]
-        return Trained(model, status["states"], status["model"]["fitSeconds"], seconds, peak_kib / 1024, ratios)
+        return Trained(self.joulemap.model, status["states"], status["model"]["fitSeconds"], process.seconds, process.peak_mib, ratios)
 
     def generate(self, model: Path, bins: int) -> Counts:
-        return counts_of(io.BytesIO(subprocess.check_output([self.joulemap, "generate", model, f"--bins={bins}"])))
+        return counts_of(io.BytesIO(subprocess.check_output([self.joulemap.binary, "generate", model, f"--bins={bins}"])))
 
 
 def traces() -> list[Path]:
@@ -143,7 +131,7 @@ def fidelity(tools: Tools) -> None:
 
 
 def queue(tools: Tools) -> None:
-    ratios = {file.stem: tools.train([file], f"{{queue: {{utilizations: {UTILIZATIONS}}}}}").wait_ratios for file in traces()}
+    ratios = {file.stem: tools.train([file], {"queue": {"utilizations": UTILIZATIONS}}).wait_ratios for file in traces()}
     factors = np.exp(np.abs(np.log(list(ratios.values()))))
     rows = [[name, *(f"{ratio:.2f}" for ratio in row)] for name, row in ratios.items()]
     rows.append(["Median factor", *(f"{factor:.2f}" for factor in np.median(factors, axis=0))])

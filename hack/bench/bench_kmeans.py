@@ -2,7 +2,7 @@
 
 hack/bench/run kmeans [SET...]   Lloyd from one start, and a search for K; all sets by default
 hack/bench/run kmeans scaling    speed-up, efficiency and energy by threads and kernel
-hack/bench/run kmeans command    time and peak memory of joulemap train, from a CSV file; needs GNU time
+hack/bench/run kmeans command    time and peak memory of joulemap train, from a CSV file
 """
 
 import json
@@ -21,7 +21,7 @@ from pathlib import Path
 import faiss
 import numpy as np
 import pandas as pd
-from harness import data_file, fastest, go_build, print_table
+from harness import Joulemap, Spec, data_file, fastest, go_build, print_table
 from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 from sklearnex.cluster import KMeans as OneDAL
@@ -158,20 +158,18 @@ def scaling(binary: Path) -> None:
 
 def command(directory: Path) -> None:
     """The whole job from a CSV file, beside pandas and oneDAL with their imports already done."""
-    binary, data, manifest = go_build("./cmd/joulemap", directory), directory / "rows.csv", directory / "job.yaml"
+    commands, data = Joulemap(go_build("./cmd/joulemap", directory)), directory / "rows.csv"
     rows: list[list[str]] = []
     for name, copies in [("letters", 1), ("million", 1), ("million", 4)]:
         x, k = load(name), CLUSTERS[name]
         header, lines = pd.DataFrame(x).add_prefix("x").to_csv(index=False).split("\n", 1)
         data.write_text(f"{header}\n{copies * lines}")
-        spec = {"standardize": False, "clusters": {"min": k, "max": k}}
-        manifest.write_text(json.dumps({"apiVersion": "joulemap.dev/v1alpha1", "kind": "EdgeClusterJob", "spec": spec}))
-        train = ["time", "-f", "%M", str(binary), "train", "-f", str(manifest), "--data", str(data)]
+        spec: Spec = {"standardize": False, "clusters": {"min": k, "max": k}}
         pause()
-        ours, seconds = fastest(lambda: subprocess.run(train, capture_output=True, check=True), runs_for(x))
+        ours = min(commands.train("EdgeClusterJob", spec, data) for _ in range(runs_for(x)))
         _, peers = fastest(lambda: sweep(OneDAL, pd.read_csv(data, dtype=np.float32).to_numpy(), k), runs_for(x))
-        size, peak = copies * x.nbytes / 2**20, int(ours.stderr.split()[-1]) / 1024
-        rows.append([f"{copies * len(x)} x {x.shape[1]}", f"{seconds:.2f}", f"{peers:.2f}", f"{size:.0f}", f"{peak:.0f}", f"{1.5 * size + 50:.0f}"])
+        size = copies * x.nbytes / 2**20
+        rows.append([f"{copies * len(x)} x {x.shape[1]}", f"{ours.seconds:.2f}", f"{peers:.2f}", f"{size:.0f}", f"{ours.peak_mib:.0f}", f"{1.5 * size + 50:.0f}"])
     print_table(["Rows", "Joulemap, s", "pandas and oneDAL, s", "float32 data, MiB", "Peak, MiB", "1.5 x data + 50"], rows)
 
 

@@ -1,9 +1,13 @@
 """What the side-by-side benchmarks share: data, splits, timing and tables."""
 
+import itertools
+import json
 import os
 import subprocess
+import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -46,13 +50,59 @@ def fastest[T](work: Callable[[], T], runs: int = 3) -> tuple[T, float]:
 
 
 def go_build(package: str, directory: Path) -> Path:
-    """Builds a main package of this repository into directory."""
+    """Builds a main package of this repository into directory, as a release is built."""
     binary = directory / Path(package).name
-    subprocess.run(["go", "build", "-o", binary, package], cwd=ROOT, check=True)
+    subprocess.run(["go", "build", "-ldflags=-s -w", "-o", binary, package], cwd=ROOT, env=os.environ | {"CGO_ENABLED": "0"}, check=True)
     return binary
+
+
+@dataclass(frozen=True, order=True)
+class Process:
+    """What a whole process took, and printed."""
+
+    seconds: float
+    peak_mib: float
+    stdout: bytes
+
+
+def run(*command: str | Path, stdin: bytes = b"") -> Process:
+    """Runs a command under GNU time, since the peak memory of Python's own child starts at Python's."""
+    with tempfile.TemporaryFile() as stdout:
+        began = time.perf_counter()
+        done = subprocess.run(["time", "-f", "%M", *command], input=stdin, stdout=stdout, stderr=subprocess.PIPE, check=False)
+        seconds = time.perf_counter() - began
+        if done.returncode != 0:
+            raise RuntimeError(done.stderr.decode())
+        stdout.seek(0)
+        return Process(seconds, int(done.stderr.split()[-1]) / 1024, stdout.read())
+
+
+type Json = str | float | Sequence[Json] | Mapping[str, Json]
+type Spec = Mapping[str, Json]
+
+
+@dataclass(frozen=True)
+class Joulemap:
+    """The command line. It keeps its latest model beside its binary, and prefix goes in front of it."""
+
+    binary: Path
+    prefix: tuple[str, ...] = ()
+
+    @property
+    def model(self) -> Path:
+        return self.binary.with_name("model.joulemap")
+
+    def train(self, kind: str, spec: Spec, *files: Path) -> Process:
+        """Its output is the resource, as JSON."""
+        manifest = json.dumps({"apiVersion": "joulemap.dev/v1alpha1", "kind": kind, "metadata": {"name": "bench"}, "spec": spec})
+        arguments = ["train", "-f", "-", f"--model={self.model}", "-o", "json", *(f"--data={file}" for file in files)]
+        return run(*self.prefix, self.binary, *arguments, stdin=manifest.encode())
+
+    def predict(self, *files: Path) -> Process:
+        return run(*self.prefix, self.binary, "predict", self.model, *(f"--data={file}" for file in files))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Prints a Markdown table."""
-    for cells in [header, ["---"] * len(header), *rows]:
+    for cells in itertools.chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(cells) + " |", flush=True)
