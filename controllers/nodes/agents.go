@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"net"
-	"net/http"
 	"slices"
 	"strconv"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,13 +15,6 @@ import (
 
 // ErrNoAgent is why a node without a ready agent has no features.
 var ErrNoAgent = errors.New("no agent is ready on it")
-
-// AgentClient uses no proxy, follows no redirect, and keeps no idle connection to each of thousands of nodes.
-var AgentClient = &http.Client{
-	Timeout:       2 * time.Second,
-	Transport:     &http.Transport{DisableKeepAlives: true},
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
 
 // Agents returns the address of each node's agent, among the pods of the installation's namespace.
 func Agents(ctx context.Context, cache client.Reader, namespace string) (map[string]string, error) {

@@ -34,7 +34,7 @@ func (w *Writer) evaluate(ctx context.Context, publications []*publication, flee
 					if t.retry = agent == ""; t.retry {
 						t.hear(nil, ErrNoAgent, now)
 					} else {
-						live, err := telemetry.Scrape(ctx, AgentClient, agent)
+						live, err := telemetry.Scrape(ctx, agent)
 						t.hear(live, err, now)
 					}
 					return nil

@@ -23,9 +23,12 @@ import (
 // Trust lists the namespaces whose resources may reach beyond their own.
 type Trust []string
 
+// Covers reports whether an object is in a trusted namespace.
+func (t Trust) Covers(object metav1.Object) bool { return slices.Contains(t, object.GetNamespace()) }
+
 // Check returns nil if an object may do what the action describes.
 func (t Trust) Check(object metav1.Object, action string) *kinds.Refusal {
-	if slices.Contains(t, object.GetNamespace()) {
+	if t.Covers(object) {
 		return nil
 	}
 	return &kinds.Refusal{

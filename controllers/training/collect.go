@@ -192,7 +192,7 @@ func (p *pass) rival(ctx context.Context, node string) (*corev1.Pod, error) {
 	}
 	for i := range pods.Items {
 		pod := &pods.Items[i]
-		if pod.Labels[v1alpha1.OwnerLabel] != string(p.object.GetUID()) && p.Trusted.Check(pod, "") == nil {
+		if pod.Labels[v1alpha1.OwnerLabel] != string(p.object.GetUID()) && p.Trusted.Covers(pod) {
 			return pod, nil
 		}
 	}

@@ -20,7 +20,7 @@ import (
 // readsFleet reports whether the fit matches series from Prometheus to Nodes. A tenant's is not told of them.
 func (p *pass) readsFleet() bool {
 	_, historian := p.resource.(kinds.Historian)
-	return historian && p.object.Source().Prometheus != nil && p.Trusted.Check(p.object, "list Nodes") == nil
+	return historian && p.object.Source().Prometheus != nil && p.Trusted.Covers(p.object)
 }
 
 // saveFleet stores the list of Nodes where a task's Job mounts it. It is too long for the request.
@@ -49,7 +49,7 @@ func (p *pass) firstMetered(ctx context.Context, candidates []*corev1.Node, grou
 		if agent := agents[node.Name]; agent != "" && nodes.Ready(node) {
 			group.Go(func() error {
 				// A node whose agent does not answer counts as one without an agent.
-				if _, err := telemetry.ReadEnergy(ctx, nodes.AgentClient, agent); err == nil || errors.Is(err, telemetry.ErrNoMeter) {
+				if _, err := telemetry.ReadEnergy(ctx, agent); err == nil || errors.Is(err, telemetry.ErrNoMeter) {
 					unmetered[i] = err
 				}
 				return nil

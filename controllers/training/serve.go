@@ -94,7 +94,7 @@ func (p *pass) questions(ctx context.Context) (json.RawMessage, error) {
 		return nil, nil
 	}
 	publisher, ok := p.resource.(kinds.Publisher)
-	if !ok || publisher.Publish() == nil || !slices.Contains(p.Trusted, p.object.GetNamespace()) {
+	if !ok || publisher.Publish() == nil || !p.Trusted.Covers(p.object) {
 		return answerer.Questions(nil), nil
 	}
 	selected, err := p.selectNodes(ctx, publisher.Publish().Selector)

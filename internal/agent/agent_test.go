@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -54,7 +53,7 @@ func scrape(t *testing.T, address string) telemetry.Sample {
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
 	defer cancel()
 	for ; ; time.Sleep(20 * time.Millisecond) {
-		sample, err := telemetry.Scrape(ctx, http.DefaultClient, address)
+		sample, err := telemetry.Scrape(ctx, address)
 		if err == nil {
 			return sample
 		} else if ctx.Err() != nil {
@@ -69,8 +68,8 @@ func TestAMeteredNode(t *testing.T) {
 	if watts, scope, _ := sample.Power(); math.Abs(watts-want) > 0.01 || scope != "Wall" {
 		t.Errorf("power = %g W of %q, want %g W of Wall", watts, scope, want)
 	}
-	before, errBefore := telemetry.ReadEnergy(t.Context(), http.DefaultClient, address)
-	after, errAfter := telemetry.ReadEnergy(t.Context(), http.DefaultClient, address)
+	before, errBefore := telemetry.ReadEnergy(t.Context(), address)
+	after, errAfter := telemetry.ReadEnergy(t.Context(), address)
 	if err := errors.Join(errBefore, errAfter); err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +94,7 @@ func TestANodeWithoutAMeterStillHasFeatures(t *testing.T) {
 		if _, _, metered := sample.Power(); metered || len(sample) != len(telemetry.Catalogue) {
 			t.Errorf("sample = %v, want the catalogue alone", sample)
 		}
-		if _, err := telemetry.ReadEnergy(t.Context(), http.DefaultClient, address); !errors.Is(err, telemetry.ErrNoMeter) || !strings.Contains(err.Error(), reason) {
+		if _, err := telemetry.ReadEnergy(t.Context(), address); !errors.Is(err, telemetry.ErrNoMeter) || !strings.Contains(err.Error(), reason) {
 			t.Errorf("error = %v, want no meter: %s", err, reason)
 		}
 	}
@@ -108,7 +107,7 @@ func TestWithoutProcfsThereIsNoSample(t *testing.T) {
 	}
 	options := agent.Options{Procfs: t.TempDir(), Sysfs: t.TempDir(), Window: time.Hour}
 	go func() { _ = agent.Serve(t.Context(), listener, options) }()
-	if sample, err := telemetry.Scrape(t.Context(), http.DefaultClient, listener.Addr().String()); err == nil || !strings.Contains(err.Error(), "503") {
+	if sample, err := telemetry.Scrape(t.Context(), listener.Addr().String()); err == nil || !strings.Contains(err.Error(), "503") {
 		t.Errorf("got %v, %v; want 503", sample, err)
 	}
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/yaml"
 
+	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/internal/run"
 	"github.com/joulemap/joulemap/internal/worker"
 )
 
@@ -90,17 +92,26 @@ func (f *format) Set(value string) error {
 	return nil
 }
 
-// print writes a JSON document in this format, YAML by default.
-func (f *format) print(out io.Writer, document json.RawMessage) error {
-	if *f == "json" {
+// printAs writes a value in a format, YAML by default.
+func printAs[T any](f format, out io.Writer, value T) error {
+	if f == "json" {
 		encoder := json.NewEncoder(out)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(document)
+		return encoder.Encode(value)
 	}
-	text, err := yaml.JSONToYAML(document)
+	text, err := yaml.Marshal(value)
 	if err != nil {
 		return err
 	}
 	_, err = out.Write(text)
 	return err
+}
+
+// statusOf returns an object's status as JSON.
+func statusOf(object v1alpha1.Object) json.RawMessage {
+	var parts struct {
+		Status json.RawMessage `json:"status"`
+	}
+	_ = json.Unmarshal(run.JSON(object), &parts) // JSON of an object is an object
+	return parts.Status
 }

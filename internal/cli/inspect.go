@@ -23,17 +23,13 @@ func inspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			description, err := json.Marshal(struct {
+			return printAs(output, command.OutOrStdout(), struct {
 				Kind     string          `json:"kind"`
 				Digest   string          `json:"digest"`
 				Bytes    int             `json:"bytes"`
 				Rows     int64           `json:"rows"`
 				Findings json.RawMessage `json:"status"`
 			}{file.Kind, model.Digest(data), len(data), file.Rows, file.Findings})
-			if err != nil {
-				return err
-			}
-			return output.print(command.OutOrStdout(), description)
 		},
 	}
 	command.Flags().VarP(&output, "output", "o", "output format (default yaml)")

@@ -15,7 +15,6 @@ import (
 	"github.com/joulemap/joulemap/internal/kinds/registry"
 	"github.com/joulemap/joulemap/internal/model"
 	"github.com/joulemap/joulemap/internal/report"
-	"github.com/joulemap/joulemap/internal/run"
 	"github.com/joulemap/joulemap/internal/source"
 	"github.com/joulemap/joulemap/internal/table"
 )
@@ -92,9 +91,5 @@ func (o *reportOptions) status(ctx context.Context, reference, digest string) (j
 	if found.object.State().Model.Digest != digest {
 		return nil, fmt.Errorf("%s got a new model while it was read: try again", reference)
 	}
-	var parts struct {
-		Status json.RawMessage `json:"status"`
-	}
-	err = json.Unmarshal(run.JSON(found.object), &parts)
-	return parts.Status, err
+	return statusOf(found.object), nil
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -46,11 +45,7 @@ about other pods, stay where they are and are counted as pinned.`,
 			}
 			scopes := survey.Estimate(float64(fill))
 			if output != "" {
-				document, err := json.Marshal(scopes)
-				if err != nil {
-					return err
-				}
-				return output.print(command.OutOrStdout(), document)
+				return printAs(output, command.OutOrStdout(), scopes)
 			}
 			rows := [][]string{{"SCOPE", "NODES", "PODS", "PINNED", "MOVED", "NOW", "WITH JOULEMAP", "SAVED", "FULLEST NODE"}}
 			for _, s := range scopes {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -50,11 +49,7 @@ moment. The manager's metrics have the live figures.`,
 			if output.format == "" || output.format == wide {
 				return printColumns(command.OutOrStdout(), topRows(all, output.format == wide))
 			}
-			document, err := json.Marshal(all)
-			if err != nil {
-				return err
-			}
-			return output.print(command.OutOrStdout(), document)
+			return printAs(output.format, command.OutOrStdout(), all)
 		},
 	}
 	command.Flags().VarP(&output, "output", "o", "output format (default a table)")

@@ -19,6 +19,7 @@ import (
 	"github.com/joulemap/joulemap/internal/run"
 	"github.com/joulemap/joulemap/internal/source"
 	"github.com/joulemap/joulemap/internal/store"
+	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/internal/worker"
 )
 
@@ -90,28 +91,23 @@ func (o *trainOptions) run(command *cobra.Command) error {
 	meta.SetStatusCondition(&state.Conditions, metav1.Condition{
 		Type: v1alpha1.ConditionReady, Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonTrained, Message: run.Summary(result.Model),
 	})
-	return o.print(command, run.JSON(object))
+	return o.print(command, object)
 }
 
-func (o *trainOptions) print(command *cobra.Command, object json.RawMessage) error {
-	var parts struct {
-		Status json.RawMessage `json:"status"`
-	}
+func (o *trainOptions) print(command *cobra.Command, object v1alpha1.Object) error {
 	var report v1alpha1.TableReport
-	if err := errors.Join(json.Unmarshal(object, &parts), json.Unmarshal(parts.Status, &report)); err != nil {
+	if err := json.Unmarshal(statusOf(object), &report); err != nil {
 		return err
 	}
 	warn := warner(command)
-	for _, dropped := range report.DroppedRows {
-		warn(fmt.Sprintf("%s: left out: %s (%d in all)", dropped.First, dropped.Reason, dropped.Rows))
-	}
+	table.Tally(report.DroppedRows).Tell("left out: ", warn)
 	for _, warning := range report.Warnings {
 		warn(warning)
 	}
 	if o.output == "" {
-		object = parts.Status
+		return printAs(o.output, command.OutOrStdout(), statusOf(object))
 	}
-	return o.output.print(command.OutOrStdout(), object)
+	return printAs(o.output, command.OutOrStdout(), object)
 }
 
 func (o *trainOptions) resource(ctx context.Context, stdin io.Reader) (kinds.Resource, error) {

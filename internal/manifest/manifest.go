@@ -140,6 +140,7 @@ func schemaOf(kind kinds.Kind) (*apiextensions.JSONSchemaProps, error) {
 	if err := yaml.Unmarshal(data, &definition); err != nil {
 		return nil, err
 	}
+	delete(definition.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties, "status")
 	var properties apiextensions.JSONSchemaProps
 	return &properties, apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(
 		definition.Spec.Versions[0].Schema.OpenAPIV3Schema, &properties, nil)

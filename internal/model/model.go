@@ -7,7 +7,6 @@ package model
 
 import (
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
@@ -16,6 +15,7 @@ import (
 	"io"
 
 	"github.com/fxamacker/cbor/v2"
+	"github.com/klauspost/compress/gzip"
 )
 
 const (
@@ -46,7 +46,7 @@ type File struct {
 
 var (
 	// Sorted keys make the bytes a function of the content.
-	encoding, _ = cbor.EncOptions{Sort: cbor.SortCoreDeterministic, ShortestFloat: cbor.ShortestFloat16}.EncMode()
+	encoding, _ = cbor.EncOptions{Sort: cbor.SortCoreDeterministic, ShortestFloat: cbor.ShortestFloat16}.UserBufferEncMode()
 	// Names and categories are kept in the bytes of their file, whatever its encoding.
 	decoding, _ = cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: 1 << 27, MaxMapPairs: 1 << 20}.DecMode()
 )
@@ -59,10 +59,17 @@ func New[Findings, Body any](kind string, rows int, findings Findings, body Body
 	if file.Findings, err = json.Marshal(findings); err != nil {
 		return nil, fmt.Errorf("encoding the scores: %w", err)
 	}
-	if file.Body, err = encoding.Marshal(body); err != nil {
+	if file.Body, err = marshal(body); err != nil {
 		return nil, fmt.Errorf("encoding the model: %w", err)
 	}
 	return file, nil
+}
+
+// marshal spares a large model the two copies that [cbor.Marshal] makes and keeps.
+func marshal[T any](value T) ([]byte, error) {
+	var buffer bytes.Buffer
+	err := encoding.MarshalToBuffer(value, &buffer)
+	return buffer.Bytes(), err
 }
 
 // Validator is a body that can tell whether its parts fit together.
@@ -85,7 +92,7 @@ func (f *File) Unpack(kind string, body Validator) error {
 
 // Encode returns the bytes of the file.
 func (f *File) Encode() ([]byte, error) {
-	plain, err := encoding.Marshal(f)
+	plain, err := marshal(f)
 	if err != nil {
 		return nil, err
 	}
@@ -103,6 +110,7 @@ func decodedLimit(data []byte) int { return min(maxDecodedBytes, 1<<20+maxExpans
 
 func seal(plain []byte, level int) ([]byte, error) {
 	buffer := bytes.NewBuffer(binary.BigEndian.AppendUint16([]byte(magic), format))
+	buffer.Grow(len(plain) + 4096)
 	zip, err := gzip.NewWriterLevel(buffer, level)
 	if err != nil {
 		return nil, err
@@ -140,12 +148,12 @@ func inflate(packed []byte, limit int) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	plain, err := io.ReadAll(io.LimitReader(zip, int64(limit)))
-	if err != nil {
+	plain := bytes.NewBuffer(make([]byte, 0, len(packed)+len(packed)/8))
+	if _, err := plain.ReadFrom(io.LimitReader(zip, int64(limit))); err != nil {
 		return nil, err
 	}
 	var file File
-	return &file, decoding.Unmarshal(plain, &file)
+	return &file, decoding.Unmarshal(plain.Bytes(), &file)
 }
 
 // Digest is the name of a file with these bytes.

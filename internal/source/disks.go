@@ -39,7 +39,7 @@ func (s *session) disks(ctx context.Context, when steps, disk string) ([]table.I
 			}
 		}
 		if last > 0 {
-			inputs = append(inputs, inMemory(name, text))
+			inputs = append(inputs, table.InMemory(name, text))
 		}
 	}
 	switch {

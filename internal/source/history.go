@@ -193,7 +193,7 @@ func (s *session) rows(ctx context.Context, promQL telemetry.PromQL, when steps,
 	var silent []string
 	for _, node := range slices.Sorted(maps.Keys(files)) {
 		if f := files[node]; f.Len() > 0 {
-			inputs = append(inputs, inMemory(node, f.Bytes()))
+			inputs = append(inputs, table.InMemory(node, f.Bytes()))
 		} else {
 			silent = append(silent, node)
 		}

@@ -4,7 +4,6 @@ package source
 
 import (
 	"bufio"
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -52,11 +51,7 @@ func ConfigMap(dir, key, checksum string) ([]table.Input, error) {
 	if Checksum(data) != checksum {
 		return nil, UnavailableError{fmt.Errorf("%s: the mounted ConfigMap is not the version that this run is for", key)}
 	}
-	return []table.Input{inMemory(key, data)}, nil
-}
-
-func inMemory(name string, data []byte) table.Input {
-	return input(name, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })
+	return []table.Input{input(key, table.InMemory(key, data).Open)}, nil
 }
 
 // Checksum returns the SHA-256 of data in hexadecimal.

@@ -90,7 +90,7 @@ func FuzzInput(f *testing.F) {
 	f.Add(csvText)
 	f.Add(packed(csvText))
 	f.Fuzz(func(t *testing.T, given string) {
-		got, err := content([]table.Input{inMemory("file", []byte(given))}, nil)
+		got, err := content([]table.Input{input("file", table.InMemory("file", []byte(given)).Open)}, nil)
 		if !strings.HasPrefix(given, "\x1f\x8b") && (got != given || err != nil) {
 			t.Errorf("got %q, %v", got, err)
 		}

@@ -76,7 +76,7 @@ func energy(d *draft, t *table.Table) error {
 			continue
 		}
 		features.line("    - %s", column.Name)
-		if name == "cpu_busy_percent" && largest(column) <= 1 {
+		if name == "cpu_busy_percent" && table.Range(column.Values)[1] <= 1 {
 			mappings.line("    - {name: %s, as: %s, scale: 100}", column.Name, name)
 		} else if table.Key(name) != table.Key(column.Name) {
 			mappings.line("    - {name: %s, as: %s}", column.Name, name)
@@ -106,13 +106,4 @@ func wattsColumn(t *table.Table) *table.Column {
 		}
 	}
 	return nil
-}
-
-func largest(column *table.Column) (most float64) {
-	for _, value := range column.Values {
-		if value > most {
-			most = value
-		}
-	}
-	return most
 }

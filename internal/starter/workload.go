@@ -91,6 +91,5 @@ func head(input table.Input) (_ table.Input, whole bool, err error) {
 	if whole = len(text) < headBytes; !whole {
 		text = text[:bytes.LastIndexByte(text, '\n')+1]
 	}
-	input.Open = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }
-	return input, whole, nil
+	return table.InMemory(input.Name, text), whole, nil
 }

@@ -49,10 +49,13 @@ type Column struct {
 }
 
 // Names returns the names of columns.
-func Names(columns []*Column) []string {
-	names := make([]string, len(columns))
-	for i, column := range columns {
-		names[i] = column.Name
+func Names(columns []*Column) []string { return FieldNames(Fields(columns)) }
+
+// FieldNames returns the names of fields.
+func FieldNames(fields []Field) []string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = field.Name
 	}
 	return names
 }
@@ -80,11 +83,27 @@ func (c *Column) Gaps() int {
 	return gaps
 }
 
-// Code returns the value of a category: its index, or len(Categories) if the
-// column never held it.
-func (f Field) Code(category string) float64 {
-	if i, found := slices.BinarySearch(f.Categories, category); found {
-		return float64(i)
+// Parse returns the value that a text stands for in this field, and whether it can have
+// one. A category that the column never held has the value len(Categories).
+func (f *Field) Parse(text string) (value float64, ok bool) {
+	value, holds, _ := f.read(canonical([]byte(text)), new(Point)) // only an unknown mark is a fault
+	return value, holds != aText || f.Type == Categorical
+}
+
+// read takes a canonical cell the way that the field's column was read.
+func (f *Field) read(cell string, mark *DecimalMark) (value float64, holds content, err error) {
+	if holds = aText; !f.Verbatim {
+		value, holds, err = interpret(cell, mark)
 	}
-	return float64(len(f.Categories))
+	if f.Type != Categorical || holds == aGap {
+		return value, holds, err
+	}
+	if holds != aText {
+		cell = Spell(value)
+	}
+	code, found := slices.BinarySearch(f.Categories, cell)
+	if !found {
+		code = len(f.Categories)
+	}
+	return float64(code), holds, err
 }

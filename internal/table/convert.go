@@ -6,7 +6,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 )
 
 // maxCategories bounds the distinct texts kept for one column.
@@ -26,9 +25,6 @@ func textCode(value float64) (code uint64, isText bool) {
 	code = math.Float64bits(value) - quietNaN - firstCode
 	return code, code < maxCategories
 }
-
-// spell is the category that a number in a column of mixed content stands for.
-func spell(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
 
 // makeRoom puts Values away if it holds a whole chunk.
 func (c *Column) makeRoom(packed bool) {
@@ -151,7 +147,7 @@ func (c *Column) categorize(numbers int) {
 	}
 	for row, value := range c.Values {
 		if !math.IsNaN(value) {
-			c.Values[row] = c.encode(spell(value))
+			c.Values[row] = c.encode(Spell(value))
 		}
 	}
 	if c.overflow {

@@ -7,8 +7,8 @@ import (
 	"github.com/joulemap/joulemap/api/v1alpha1"
 )
 
-// maxListed bounds the lists of columns in a status.
-const maxListed = 100
+// MaxListed bounds the lists of columns and dropped rows in a status.
+const MaxListed = 100
 
 // Needs describes what a kind of model can learn from.
 type Needs struct {
@@ -110,14 +110,14 @@ func (t *Table) resolveIgnored(names []v1alpha1.ColumnName) map[*Column]bool {
 
 // Report says for a status what became of the table's rows and columns.
 func (t *Table) Report(selection Selection) v1alpha1.TableReport {
-	features := Names(selection.Features[:min(len(selection.Features), maxListed)])
+	features := Names(selection.Features[:min(len(selection.Features), MaxListed)])
 	for i, name := range features {
 		features[i] = Shorten(name)
 	}
 	return v1alpha1.TableReport{
 		Features:      features,
-		UnusedColumns: selection.unused[:min(len(selection.unused), maxListed)],
-		DroppedRows:   t.Dropped[:min(len(t.Dropped), maxListed)],
+		UnusedColumns: selection.unused[:min(len(selection.unused), MaxListed)],
+		DroppedRows:   t.Dropped[:min(len(t.Dropped), MaxListed)],
 		Warnings:      t.Warnings,
 	}
 }

@@ -74,6 +74,15 @@ func (s *Split) add(row int, test bool) {
 	}
 }
 
+// Sequence returns the rows from 0 up to count.
+func Sequence(count int) []int {
+	rows := make([]int, count)
+	for i := range rows {
+		rows[i] = i
+	}
+	return rows
+}
+
 // Gather returns the values of some rows.
 func Gather[T float64 | int](values []T, rows []int) []T {
 	gathered := make([]T, len(rows))

@@ -108,6 +108,9 @@ func (m *DecimalMark) parse(cell string) (value float64, ok bool, err error) {
 	return value, ok, nil
 }
 
+// Spell writes a number in full, with no exponent.
+func Spell(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
+
 // finite parses a plain decimal number. Magnitudes that float32 cannot hold
 // are no measurements, and would overflow sums of squares.
 func finite(cell string) (float64, bool) {

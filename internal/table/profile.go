@@ -42,6 +42,13 @@ func (c *Column) profile() profile {
 	return p
 }
 
+// Range returns the least and greatest of the values that are not gaps.
+func Range(values []float64) [2]float64 {
+	var p profile
+	p.observe(values)
+	return [2]float64{p.low, p.high}
+}
+
 // minSeries is the length below which a steady rise may be chance.
 const minSeries = 20
 

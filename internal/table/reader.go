@@ -21,6 +21,11 @@ type Input struct {
 	Open func() (io.ReadCloser, error)
 }
 
+// InMemory returns a file that holds data.
+func InMemory(name string, data []byte) Input {
+	return Input{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
+}
+
 // Reader streams the rows of one file. It finds the delimiter and the header,
 // and passes over titles, notes, repeated headers and footers, counting them.
 type Reader struct {

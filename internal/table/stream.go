@@ -10,7 +10,8 @@ import (
 	"slices"
 )
 
-const batchRows = 4096
+// A batch ends at batchRows rows or batchCells cells. Large ones let a large forest stay in the cache.
+const batchRows, batchCells = 16 << 10, 512 << 10
 
 // Stream is a request to answer every row of some files, as CSV.
 type Stream struct {
@@ -43,9 +44,7 @@ func (s Stream) Map(ctx context.Context, fields []Field, header []string, answer
 			return err
 		}
 	}
-	for _, dropped := range m.notes {
-		s.Warn(fmt.Sprintf("%s: %s (%d in all)", dropped.First, dropped.Reason, dropped.Rows))
-	}
+	m.notes.Tell("", s.Warn)
 	return nil
 }
 
@@ -68,11 +67,7 @@ func (m *mapper) file(ctx context.Context, input Input) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, reader.Close()) }()
-	names := make([]string, len(m.fields))
-	for i, field := range m.fields {
-		names[i] = field.Name
-	}
-	indexes, err := reader.Indexes(slices.Concat(names, m.Keep))
+	indexes, err := reader.Indexes(slices.Concat(FieldNames(m.fields), m.Keep))
 	if err != nil {
 		return err
 	}
@@ -80,7 +75,7 @@ func (m *mapper) file(ctx context.Context, input Input) (err error) {
 		if err == nil {
 			err = m.add(reader, b, indexes)
 		}
-		if err == nil && len(m.batch[0]) >= batchRows {
+		if err == nil && len(m.batch[0]) >= min(batchRows, batchCells/len(m.batch)) {
 			err = m.flush()
 		}
 		if err != nil {
@@ -121,30 +116,21 @@ func (m *mapper) value(i int, raw []byte, r *Reader) (float64, error) {
 	if code, known := m.codes[i][string(raw)]; known {
 		return code, nil
 	}
-	field, cell := &m.fields[i], canonical(raw)
-	if !field.Verbatim {
-		switch value, holds, err := interpret(cell, &r.mark); {
-		case err != nil || holds == aGap:
-			return gap, err
-		case holds != aText && field.Type == Categorical:
-			return field.Code(spell(value)), nil
-		case holds != aText:
-			return value, nil
-		case field.Type != Categorical:
-			m.notes.Add(fmt.Sprintf("%q holds text, which counts as a gap", Shorten(field.Name)), r.Position)
-			return gap, nil
-		}
+	field := &m.fields[i]
+	value, holds, err := field.read(canonical(raw), &r.mark)
+	switch {
+	case holds != aText || err != nil:
+	case field.Type != Categorical:
+		m.notes.Add(fmt.Sprintf("%q holds text, which counts as a gap", Shorten(field.Name)), r.Position)
+	case len(m.codes[i]) < maxCategories:
+		m.codes[i][string(raw)] = value
 	}
-	code := field.Code(cell)
-	if int(code) < len(field.Categories) {
-		m.codes[i][cell] = code
-	}
-	return code, nil
+	return value, err
 }
 
 func (m *mapper) flush() error {
 	if m.header != nil {
-		m.write(m.header)
+		WriteRow(m.out, m.header)
 		m.header = nil
 	}
 	if len(m.batch[0]) > 0 {
@@ -155,7 +141,7 @@ func (m *mapper) flush() error {
 		var row []string
 		for i, cells := range answers {
 			row = append(append(row[:0], m.kept[i*len(m.Keep):(i+1)*len(m.Keep)]...), cells...)
-			m.write(row)
+			WriteRow(m.out, row)
 		}
 	}
 	for i := range m.batch {
@@ -166,10 +152,10 @@ func (m *mapper) flush() error {
 	return m.out.Error()
 }
 
-// write leaves errors to the writer, which keeps the first until it is asked.
-func (m *mapper) write(row []string) {
-	for i, cell := range row {
-		row[i] = Escape(cell)
+// WriteRow escapes cells in place and writes them. It leaves errors to the writer, which keeps the first until it is asked.
+func WriteRow(out *csv.Writer, cells []string) {
+	for i, cell := range cells {
+		cells[i] = Escape(cell)
 	}
-	_ = m.out.Write(row)
+	_ = out.Write(cells)
 }

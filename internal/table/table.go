@@ -27,8 +27,7 @@ type Table struct {
 	Columns []*Column
 	// Dropped counts the lines and rows that were left out.
 	Dropped Tally
-	// Warnings name things in the data that deserve a look.
-	Warnings []string
+	Warnings
 
 	lines lineIndex
 	files []span
@@ -180,13 +179,6 @@ func (t *Table) Numbers(field, name string) (*Column, error) {
 		return nil, fmt.Errorf("%s: column %q must hold numbers, but %s", field, column.Name, column.firstText)
 	}
 	return column, nil
-}
-
-// Warn adds a warning, unless it is there already or there are many.
-func (t *Table) Warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); len(t.Warnings) < 20 && !slices.Contains(t.Warnings, warning) {
-		t.Warnings = append(t.Warnings, warning)
-	}
 }
 
 // Drop removes the rows for which reason returns a text, and counts them

@@ -1,6 +1,11 @@
 package table
 
-import "github.com/joulemap/joulemap/api/v1alpha1"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/joulemap/joulemap/api/v1alpha1"
+)
 
 // Tally counts rows by the reason for leaving them out.
 type Tally []v1alpha1.DroppedRows
@@ -17,6 +22,13 @@ func (t *Tally) Merge(other Tally) {
 	}
 }
 
+// Tell gives warn a sentence for each reason, with a prefix in front of the reason.
+func (t Tally) Tell(prefix string, warn func(string)) {
+	for _, dropped := range t {
+		warn(fmt.Sprintf("%s: %s%s (%d in all)", dropped.First, prefix, dropped.Reason, dropped.Rows))
+	}
+}
+
 func (t *Tally) entry(reason string, where func() string) *v1alpha1.DroppedRows {
 	for i := range *t {
 		if (*t)[i].Reason == reason {
@@ -25,4 +37,17 @@ func (t *Tally) entry(reason string, where func() string) *v1alpha1.DroppedRows 
 	}
 	*t = append(*t, v1alpha1.DroppedRows{Reason: reason, First: where()})
 	return &(*t)[len(*t)-1]
+}
+
+// maxWarnings bounds a status's list of them.
+const maxWarnings = 20
+
+// Warnings name things in the data that deserve a look.
+type Warnings []string
+
+// Warn adds a warning, unless it is there already or there are many.
+func (w *Warnings) Warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); len(*w) < maxWarnings && !slices.Contains(*w, warning) {
+		*w = append(*w, warning)
+	}
 }

@@ -43,9 +43,9 @@ func (s Sample) Power() (watts float64, scope string, ok bool) {
 }
 
 // ReadEnergy has the agent at host:port read its meter now.
-func ReadEnergy(ctx context.Context, client *http.Client, address string) (Energy, error) {
+func ReadEnergy(ctx context.Context, address string) (Energy, error) {
 	var energy Energy
-	err := get(ctx, client, address, "/energy", func(body io.Reader) error { return json.NewDecoder(body).Decode(&energy) })
+	err := get(ctx, address, "/energy", agentTimeout, func(body io.Reader) error { return json.NewDecoder(body).Decode(&energy) })
 	if refused, ok := errors.AsType[refusal](err); ok && refused.status == http.StatusNotFound {
 		if reason, ok := strings.CutPrefix(refused.text, ErrNoMeter.Error()); ok {
 			return energy, fmt.Errorf("%w%s", ErrNoMeter, reason)

@@ -53,7 +53,7 @@ func RowWriter(w io.Writer, groupColumn string, features []string) func(Row) err
 
 // FormatTime spells a time as Unix seconds, to the millisecond.
 func FormatTime(t time.Time) string {
-	return strconv.FormatFloat(float64(t.UnixMilli())/1e3, 'f', -1, 64)
+	return table.Spell(float64(t.UnixMilli()) / 1e3)
 }
 
 // cell keeps seven digits, which is more than any sensor has.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"net/http"
 	"strings"
+	"time"
 
 	dto "github.com/prometheus/client_model/go"
 	"github.com/prometheus/common/expfmt"
@@ -20,6 +21,18 @@ const (
 	PowerMetric = MetricPrefix + "power_watts"
 )
 
+// agentClient uses no proxy, follows no redirect, and keeps no idle connection to each of thousands of nodes.
+var agentClient = &http.Client{
+	Transport:     &http.Transport{DisableKeepAlives: true},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
+const (
+	agentTimeout = 2 * time.Second
+	// sampleTimeout allows for a node that is under full load on purpose.
+	sampleTimeout = 30 * time.Second
+)
+
 // refusal is a reply other than 200 OK.
 type refusal struct {
 	status int
@@ -29,12 +42,14 @@ type refusal struct {
 func (r refusal) Error() string { return fmt.Sprintf("the agent answered %d: %s", r.status, r.text) }
 
 // get passes an agent's reply to read.
-func get(ctx context.Context, client *http.Client, address, path string, read func(io.Reader) error) error {
+func get(ctx context.Context, address, path string, timeout time.Duration, read func(io.Reader) error) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+address+path, http.NoBody)
 	if err != nil {
 		return err
 	}
-	response, err := client.Do(request)
+	response, err := agentClient.Do(request)
 	if err != nil {
 		return err
 	}
@@ -47,18 +62,18 @@ func get(ctx context.Context, client *http.Client, address, path string, read fu
 }
 
 // Scrape fetches the live features of the agent at host:port, and its power if it has a meter.
-func Scrape(ctx context.Context, client *http.Client, address string) (Sample, error) {
-	return scrape(ctx, client, address, "/metrics")
+func Scrape(ctx context.Context, address string) (Sample, error) {
+	return scrape(ctx, address, "/metrics", agentTimeout)
 }
 
 // SampleNow is like [Scrape], for the coming second in place of the agent's last window.
-func SampleNow(ctx context.Context, client *http.Client, address string) (Sample, error) {
-	return scrape(ctx, client, address, "/sample")
+func SampleNow(ctx context.Context, address string) (Sample, error) {
+	return scrape(ctx, address, "/sample", sampleTimeout)
 }
 
-func scrape(ctx context.Context, client *http.Client, address, path string) (Sample, error) {
+func scrape(ctx context.Context, address, path string, timeout time.Duration) (Sample, error) {
 	var families map[string]*dto.MetricFamily
-	if err := get(ctx, client, address, path, func(body io.Reader) (err error) {
+	if err := get(ctx, address, path, timeout, func(body io.Reader) (err error) {
 		parser := expfmt.NewTextParser(model.LegacyValidation)
 		families, err = parser.TextToMetricFamilies(body)
 		return err

@@ -98,7 +98,7 @@ func TestScrapeKeepsOnlyMeasurements(t *testing.T) {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = io.WriteString(w, "# TYPE joulemap_a gauge\njoulemap_a 1\n# TYPE joulemap_b gauge\njoulemap_b NaN\n# TYPE joulemap_power_watts gauge\n"+text+"\n")
 		}))
-		sample, err := telemetry.Scrape(t.Context(), server.Client(), server.Listener.Addr().String())
+		sample, err := telemetry.Scrape(t.Context(), server.Listener.Addr().String())
 		server.Close()
 		if _, b := sample["b"]; err != nil || fmt.Sprintln(sample.Power()) != want+"\n" || sample["a"] != 1 || b {
 			t.Errorf("%s gave %v, %v", text, sample, err)

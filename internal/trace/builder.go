@@ -47,7 +47,10 @@ type builder struct {
 	Options
 	set   *Set
 	trace Trace
-	disks disks
+	// listener, if set, wants rows, and takes a Counts table in parts.
+	listener *Listener
+	parts    parts
+	disks    disks
 	// file is being read, and where names its current line.
 	file  string
 	where func() string

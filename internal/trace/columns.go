@@ -150,7 +150,7 @@ func (r *rows) countNames(counts []int) []string {
 func (b *builder) noteUnused(r *rows, used []int, reason string) {
 	for i, name := range r.Header {
 		unused := v1alpha1.UnusedColumn{Name: table.Shorten(name), Reason: reason}
-		if !slices.Contains(used, i) && len(b.set.Unused) < maxNotes && !slices.Contains(b.set.Unused, unused) {
+		if !slices.Contains(used, i) && len(b.set.Unused) < maxUnused && !slices.Contains(b.set.Unused, unused) {
 			b.set.Unused = append(b.set.Unused, unused)
 		}
 	}

@@ -29,7 +29,7 @@ func (b *builder) finish() (*Trace, error) {
 		maxIdle = day
 	}
 	filled := b.withoutStrays(b.filled(maxIdle == 0), maxIdle)
-	if len(filled) == 0 {
+	if len(filled) == 0 && b.parts.sent == 0 {
 		return nil, fmt.Errorf("%s: no bin of %v has all of its rows; lower spec.bin, or set spec.maxIdle if missing rows mean idle time", b.file, b.set.Bin)
 	}
 	if err := b.lay(filled, int64(maxIdle/b.set.Bin)); err != nil {
@@ -50,11 +50,11 @@ func (b *builder) finish() (*Trace, error) {
 		}
 	}
 	t.Sizes = Sizes{sortedSizes(b.sizes[reads]), sortedSizes(b.sizes[writes])}
-	if t.Format == v1alpha1.FormatCounts {
+	if t.Format == v1alpha1.FormatCounts && len(filled) > 0 {
 		b.doubtCounts()
 	}
 	b.set.Dropped.Merge(b.dropped)
-	b.set.spent += int64(len(t.Counts))
+	b.dropped = nil
 	return t, nil
 }
 

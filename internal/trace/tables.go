@@ -193,7 +193,7 @@ func (t *tableFile) event(cells []string) error {
 	return t.request(at, column, size)
 }
 
-func (t *tableFile) beginCounts() (visitor, error) {
+func (t *tableFile) beginCounts() (_ visitor, err error) {
 	if len(t.counts) == 0 || len(t.counts) > maxColumns {
 		return nil, fmt.Errorf("%s: %d of the columns %s could be counts; set spec.columns to 1 to %d of them, or spec.timeColumn if each row is one request",
 			t.file, len(t.counts), table.List(t.rows.Header), maxColumns)
@@ -202,9 +202,11 @@ func (t *tableFile) beginCounts() (visitor, error) {
 	if t.clock != nil {
 		counted = fmt.Sprintf("each row's counts, timed by %q", table.Shorten(t.rows.Header[t.time]))
 	}
-	keep, err := t.rows.Indexes(t.Keep)
-	if err != nil {
-		return nil, err
+	var keep []int
+	if t.listener != nil {
+		if keep, err = t.rows.Indexes(t.listener.Keep); err != nil {
+			return nil, err
+		}
 	}
 	if err := t.holds(v1alpha1.FormatCounts, t.rows.countNames(t.counts), counted); err != nil {
 		return nil, err
@@ -216,14 +218,14 @@ func (t *tableFile) beginCounts() (visitor, error) {
 	values := make([]float64, len(t.counts))
 	return func(cells []string) error {
 		at, ok, err := t.countsOf(cells, values)
-		if t.Rows {
+		if t.listener != nil && err == nil {
 			row := Row{Bin: -1, time: at, timed: ok}
 			for _, index := range keep {
 				row.Kept = append(row.Kept, cells[index])
 			}
-			t.trace.Rows = append(t.trace.Rows, row)
+			err = t.note(row)
 		}
-		if !ok {
+		if !ok || err != nil {
 			return err
 		}
 		return t.step(at, values)

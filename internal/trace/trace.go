@@ -23,8 +23,8 @@ const (
 	maxCounts  = 20_000_000
 	maxColumns = 16
 	maxFiles   = 10_000
-	// maxNotes bounds the warnings, and the unused columns that are named.
-	maxNotes = 20
+	// maxUnused bounds the unused columns that are named.
+	maxUnused = 20
 )
 
 // joinedName is the name of the one trace that joined files make.
@@ -36,9 +36,6 @@ type Options struct {
 	DecimalMark table.DecimalMark
 	// WholeNames gives each trace its input's name as it stands.
 	WholeNames bool
-	// Rows asks for [Trace.Rows], with the cells of the columns in Keep.
-	Rows bool
-	Keep []string
 }
 
 // Set is the traces of some files.
@@ -49,8 +46,8 @@ type Set struct {
 	// Dropped counts the lines that were left out.
 	Dropped table.Tally
 	// Unused are columns of tables that were not read.
-	Unused   []v1alpha1.UnusedColumn
-	Warnings []string
+	Unused []v1alpha1.UnusedColumn
+	table.Warnings
 
 	// spent is the part of maxCounts that Traces hold.
 	spent int64
@@ -72,7 +69,7 @@ type Trace struct {
 	// or zero where the file does not list requests.
 	First, Last int64
 	Sizes       Sizes
-	// Rows are those of a Counts table, in the file's order.
+	// Rows are those of a Counts table, in the file's order. Only [Stream] gives them.
 	Rows []Row
 }
 
@@ -113,6 +110,11 @@ func (t *Trace) Arrange(columns []string) error {
 // Matrix returns the counts with a row for each bin.
 func (t *Trace) Matrix() *mat.Dense { return mat.NewDense(len(t.Positions), len(t.Columns), t.Counts) }
 
+// OnlyInTables reports whether columns of these names can come only from a Counts table.
+func OnlyInTables(columns []string) bool {
+	return !slices.Equal(columns, readsAndWrites) && !slices.Equal(columns, requestsOnly)
+}
+
 // IsWrites reports whether a column of this name counts writes.
 func IsWrites(column string) bool { return strings.Contains(table.Key(column), "write") }
 
@@ -121,6 +123,24 @@ var errEmpty = errors.New("holds no requests or counts")
 
 // Read makes a trace of each input, or one of them all if they are to be joined.
 func Read(ctx context.Context, inputs []table.Input, options Options) (*Set, error) {
+	return readAll(ctx, inputs, options, nil)
+}
+
+// Listener takes traces as they are read.
+type Listener struct {
+	// Keep names the columns whose cells each [Row] carries.
+	Keep []string
+	// Part is given the next part of a trace, and whether that is its last.
+	Part func(part *Trace, last bool) error
+}
+
+// Stream is like [Read], but hands each trace to a listener and keeps none. A Counts
+// table comes in parts for as long as its times rise, so memory does not grow with it.
+func Stream(ctx context.Context, inputs []table.Input, options Options, listener Listener) (*Set, error) {
+	return readAll(ctx, inputs, options, &listener)
+}
+
+func readAll(ctx context.Context, inputs []table.Input, options Options, listener *Listener) (*Set, error) {
 	if len(inputs) == 0 || len(inputs) > maxFiles {
 		return nil, fmt.Errorf("spec.data: %d files; a model takes 1 to %d", len(inputs), maxFiles)
 	}
@@ -130,28 +150,29 @@ func Read(ctx context.Context, inputs []table.Input, options Options) (*Set, err
 	}
 	set := &Set{Bin: options.Bin.Value()}
 	var empty error
+	found := false
 	for i, files := range groups {
-		switch t, err := newBuilder(set, options).read(ctx, files); {
+		b := newBuilder(set, options)
+		b.trace.Name, b.listener = names[i], listener
+		t, err := b.read(ctx, files)
+		switch {
 		case errors.Is(err, errEmpty):
 			set.Warn("%v", err)
 			empty = err
-		case err != nil:
+			continue
+		case err == nil && listener != nil:
+			err = listener.Part(t, true)
+		case err == nil:
+			set.Traces, set.spent = append(set.Traces, t), set.spent+int64(len(t.Counts))
+		}
+		if found = true; err != nil {
 			return nil, err
-		default:
-			t.Name, set.Traces = names[i], append(set.Traces, t)
 		}
 	}
-	if len(set.Traces) == 0 {
+	if !found {
 		return nil, empty
 	}
 	return set, nil
-}
-
-// Warn notes something that deserves a look.
-func (s *Set) Warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); len(s.Warnings) < maxNotes && !slices.Contains(s.Warnings, warning) {
-		s.Warnings = append(s.Warnings, warning)
-	}
 }
 
 var extension = regexp.MustCompile(`(?i)(\.(csv|tsv|txt|log))?(\.gz)?$`)

@@ -19,6 +19,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
+	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/table"
 )
 
@@ -128,16 +129,38 @@ func TestRequestsLandInTheirBins(t *testing.T) {
 }
 
 func TestRowsKnowTheirBins(t *testing.T) {
-	set, err := Read(t.Context(), files("t", "second,reads,note\n3,1,d\n2,,c\n1,1,b\n0,1,a\n"), Options{Rows: true, Keep: []string{"note"}})
+	got := ""
+	_, err := Stream(t.Context(), files("t", "second,reads,note\n3,1,d\n2,,c\n1,1,b\n0,1,a\n"), Options{}, Listener{Keep: []string{"note"}, Part: func(part *Trace, _ bool) error {
+		for _, row := range part.Rows {
+			got += fmt.Sprint(row.Kept, row.Bin)
+		}
+		return nil
+	}})
+	if want := "[d] 2[c] -1[b] 1[a] 0"; got != want || err != nil {
+		t.Errorf("got %s and %v, want %s", got, err, want)
+	}
+}
+
+func TestALongTableComesInPartsOfWholeBins(t *testing.T) {
+	// The last part is one row, of a bin that is not whole.
+	const perPart = (partRows + 6) / 7 * 7
+	text := []byte("second,reads\n")
+	for second := range 3*perPart + 1 {
+		text = fmt.Appendf(text, "%d,%d\n", second, second%5)
+	}
+	options := Options{TraceReading: v1alpha1.TraceReading{Bin: "7s"}}
+	whole, err := Read(t.Context(), files("t", string(text)), options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := ""
-	for _, row := range set.Traces[0].Rows {
-		got += fmt.Sprint(row.Kept, row.Bin)
-	}
-	if want := "[d] 2[c] -1[b] 1[a] 0"; got != want {
-		t.Errorf("got %s, want %s", got, want)
+	var counts []float64
+	var rows []int
+	set, err := Stream(t.Context(), files("t", string(text)), options, Listener{Part: func(part *Trace, _ bool) error {
+		counts, rows = append(counts, part.Counts...), append(rows, len(part.Rows))
+		return nil
+	}})
+	if err != nil || !slices.Equal(rows, []int{perPart, perPart, perPart, 1}) || !slices.Equal(counts, whole.Traces[0].Counts) || len(set.Dropped) != 1 || set.Dropped[0].Rows != 1 {
+		t.Errorf("parts of %v rows hold %d bins of %d; %v", rows, len(counts), len(whole.Traces[0].Counts), err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"runtime/debug"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +16,10 @@ import (
 	"github.com/joulemap/joulemap/internal/model"
 	"github.com/joulemap/joulemap/internal/run"
 )
+
+// gcPercent is how far garbage may outgrow the rows and the model. They are most
+// of the memory and hold few pointers, so collecting often costs little.
+const gcPercent = 30
 
 // Trained is a model that has not been stored yet.
 type Trained struct {
@@ -28,6 +33,7 @@ type Trained struct {
 // Train fits a model and puts the questions to it. A Job and the command line
 // both go through here, so they report the same.
 func Train(ctx context.Context, resource kinds.Resource, env kinds.Env, questions json.RawMessage) (*Trained, error) {
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	fitted, err := resource.Fit(ctx, env)
 	if err != nil {
 		return nil, err

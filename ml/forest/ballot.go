@@ -19,30 +19,31 @@ func (r *Regressor) Ballots(ctx context.Context, x []Column) ([]Ballot, error) {
 	if err != nil {
 		return nil, err
 	}
-	ballots := make([]Ballot, len(v.leaves))
+	ballots, networks := make([]Ballot, len(v.leaves)), map[int]network{}
+	for _, g := range r.ensemble.groves {
+		if len(ballots) >= minBlockRows {
+			networks[len(g.trees)] = newNetwork(len(g.trees))
+		}
+	}
 	inBlocks(len(ballots), 1, func(from, to int) {
 		for row := from; row < to; row++ {
 			trees := v.leaves[row]
 			for i, leaf := range trees {
 				trees[i] = r.ensemble.target.invert(leaf)
 			}
-			slices.Sort(trees)
+			if network := networks[len(trees)]; network != nil {
+				network.sort(trees)
+			} else {
+				slices.Sort(trees)
+			}
 			ballots[row] = Ballot{r.estimate(v, row), trees}
 		}
 	})
 	return ballots, nil
 }
 
-// Median returns the median of the trees' predictions. Where the target jumps
-// between regimes the mean falls between them, and the median has the smaller
-// absolute error.
-func (b Ballot) Median() float64 {
-	n := len(b.Trees)
-	return (b.Trees[(n-1)/2] + b.Trees[n/2]) / 2
-}
-
-// Midmean returns the mean of the middle half of the trees' predictions. It
-// ignores strays as the median does, and is steadier.
+// Midmean returns the mean of the middle half of the trees' predictions. Where the
+// target jumps between regimes it follows the larger, while the mean falls between them.
 func (b Ballot) Midmean() float64 {
 	middle, sum := b.Trees[len(b.Trees)/4:len(b.Trees)-len(b.Trees)/4], 0.0
 	for _, value := range middle {

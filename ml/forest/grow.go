@@ -2,6 +2,7 @@ package forest
 
 import (
 	"context"
+	"math"
 	"slices"
 )
 
@@ -58,7 +59,8 @@ func (g *grower) grow(ctx context.Context, featureMasks []uint32, seed uint64) (
 	g.splitter.allowed, g.splitter.random = featureMasks, stream(seed)
 	g.tree.reset()
 	root, inBag := g.bootstrap()
-	if g.MaxBytes == 0 {
+	// A tree has at most a leaf and a split for each row.
+	if most := int(root.to) * (g.splitBits(math.MaxInt32) + g.leafBits(g.samplesOf(root))); g.MaxBytes == 0 || most <= g.treeBits {
 		g.growFully(ctx, root)
 	} else {
 		g.growWithin(ctx, root, g.treeBits)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
@@ -193,9 +194,23 @@ func TestRowsBallotsAndTablesAgree(t *testing.T) {
 
 func TestBallot(t *testing.T) {
 	even, odd := Ballot{Trees: []float64{1, 2, 4, 9}}, Ballot{Trees: []float64{1, 2, 9}}
-	got := []float64{even.Median(), odd.Median(), even.Share(2, 9), even.Share(math.Inf(-1), math.Inf(1)), even.Share(9, 2), even.Midmean(), odd.Midmean()}
-	if want := []float64{3, 2, 0.5, 1, 0, 3, 4}; !slices.Equal(got, want) {
+	got := []float64{even.Share(2, 9), even.Share(math.Inf(-1), math.Inf(1)), even.Share(9, 2), even.Midmean(), odd.Midmean()}
+	if want := []float64{0.5, 1, 0, 3, 4}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestNetworksSort(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for n := 1; n <= 200; n++ {
+		values := make([]float64, n)
+		for i := range values {
+			values[i] = float64(rng.IntN(n))
+		}
+		want := slices.Sorted(slices.Values(values))
+		if newNetwork(n).sort(values); !slices.Equal(values, want) {
+			t.Fatalf("%d values came out as %v", n, values)
+		}
 	}
 }
 

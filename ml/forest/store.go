@@ -22,6 +22,9 @@ const (
 	countBits      = 32
 )
 
+// usualNodeBits is a little more than a node takes on average.
+const usualNodeBits = 26
+
 // MarshalBinary returns the model's stored form, from which
 // [Regressor.UnmarshalBinary] restores exactly the same predictions.
 func (r *Regressor) MarshalBinary() ([]byte, error) { return r.ensemble.marshal() }
@@ -34,7 +37,13 @@ func (e *ensemble) marshal() ([]byte, error) {
 	if len(e.groves) == 0 {
 		return nil, errNotFitted
 	}
-	var w bitWriter
+	nodes := 0
+	for _, g := range e.groves {
+		for _, t := range g.trees {
+			nodes += len(t.nodes)
+		}
+	}
+	w := bitWriter{data: make([]byte, 0, nodes*usualNodeBits/8)}
 	e.writeHeader(&w)
 	for _, g := range e.groves {
 		for i := range g.trees {

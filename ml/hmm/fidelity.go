@@ -33,7 +33,7 @@ type Fidelity struct {
 // construction, so it is the autocorrelation that tests the model.
 func (t *Trace) Fidelity(runs int, rng *rand.Rand) (columns []Fidelity, total Fidelity) {
 	runs, length := max(runs, 1), t.bins.len()
-	synthetic := bins{columns: t.bins.columns, positions: make([]int64, runs*length)}
+	synthetic := bins{columns: t.bins.columns, positions: make([]int64, runs*length), counts: make([]float64, 0, runs*len(t.bins.counts))}
 	for row := range t.Generate(synthetic.len(), rng) {
 		synthetic.counts = append(synthetic.counts, row...)
 	}

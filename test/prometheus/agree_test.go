@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math"
 	"net"
-	"net/http"
 	"os"
 	"sync"
 	"testing"
@@ -64,7 +63,7 @@ func TestQueriesAgreeWithTheAgent(t *testing.T) {
 		}
 	})
 	for ticks := time.Tick(time.Second / 10); len(seen) < 10*seconds; <-ticks {
-		seen = append(seen, must(telemetry.Scrape(ctx, http.DefaultClient, listener.Addr().String())))
+		seen = append(seen, must(telemetry.Scrape(ctx, listener.Addr().String())))
 	}
 	history := must(source.ReadHistory(ctx, &v1alpha1.PrometheusSource{PrometheusServer: server, Range: "10s", Step: "1s"}, source.Credentials{}, source.Request{End: time.Now(), Nodes: nodes}))
 	rows := byName(history.Inputs)[nodes[0].Name]

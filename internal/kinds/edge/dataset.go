@@ -17,13 +17,8 @@ import (
 	"github.com/joulemap/joulemap/ml/kmeans"
 )
 
-const (
-	// gcPercent is how far garbage may outgrow the rows while they are read. The
-	// default of 100 would double the peak; rows hold no pointers, so collecting is cheap.
-	gcPercent = 10
-	// manyValues is the size from which memory is worth handing back between steps.
-	manyValues = 1 << 20
-)
+// manyValues is the size from which memory is worth handing back between steps.
+const manyValues = 1 << 20
 
 // dataset is the usable rows of a table, scaled and ready to cluster.
 type dataset struct {
@@ -38,7 +33,6 @@ type dataset struct {
 
 func (r resource) read(ctx context.Context, inputs []table.Input, needs table.Needs) (*dataset, error) {
 	_ = resident.ShedStartUp() // on a small board it is worth trying, and no more
-	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	t, err := table.Read(ctx, inputs, table.Options{DecimalMark: table.DecimalMark(r.Spec.Data.DecimalMark), Packed: true})
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"strconv"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/kinds"
@@ -101,7 +100,7 @@ func (p partition) writeCentroids(w io.Writer) error {
 	for _, centroid := range p.centroids() {
 		var record []string
 		for _, value := range append([]float64{float64(centroid.Cluster), float64(centroid.Size), centroid.Deviation}, centroid.Values...) {
-			record = append(record, strconv.FormatFloat(value, 'f', -1, 64))
+			record = append(record, table.Spell(value))
 		}
 		records = append(records, record)
 	}

@@ -9,9 +9,6 @@ import (
 	"github.com/joulemap/joulemap/internal/table"
 )
 
-// maxListed bounds each list of columns, dropped rows or warnings in a status.
-const maxListed = 100
-
 // fleet is what the nodes of a perNode run sent.
 type fleet struct {
 	// members gave a usable summary, and counted are those of them whose rows are in the model.
@@ -40,7 +37,7 @@ func (f *fleet) fail(node, why string) {
 
 func (f *fleet) leaveOut(name, reason string) {
 	same := func(column v1alpha1.UnusedColumn) bool { return table.Key(column.Name) == table.Key(name) }
-	if len(f.unused) < maxListed && !slices.ContainsFunc(f.unused, same) {
+	if len(f.unused) < table.MaxListed && !slices.ContainsFunc(f.unused, same) {
 		f.unused = append(f.unused, v1alpha1.UnusedColumn{Name: table.Shorten(name), Reason: reason})
 	}
 }
@@ -91,7 +88,7 @@ func (f *fleet) agree() error {
 
 // align leaves a summary with these features, in this order.
 func (s *summary) align(features []table.Field) error {
-	names, positions := fieldNames(s.Features), make([]int, len(features))
+	names, positions := table.FieldNames(s.Features), make([]int, len(features))
 	for i, field := range features {
 		var err error
 		if positions[i], err = table.Find(names, field.Name); err != nil {
@@ -105,14 +102,6 @@ func (s *summary) align(features []table.Field) error {
 	return nil
 }
 
-func fieldNames(fields []table.Field) []string {
-	names := make([]string, len(fields))
-	for i, field := range fields {
-		names[i] = field.Name
-	}
-	return names
-}
-
 func (f *fleet) dropConstants() error {
 	all := joined(f.groups())
 	var varying []table.Field
@@ -124,7 +113,7 @@ func (f *fleet) dropConstants() error {
 		}
 	}
 	if len(varying) == 0 {
-		return fmt.Errorf("no column can be a feature: constant on all nodes: %s", table.List(fieldNames(f.features)))
+		return fmt.Errorf("no column can be a feature: constant on all nodes: %s", table.List(table.FieldNames(f.features)))
 	}
 	f.features = varying
 	for _, s := range f.counted {
@@ -150,7 +139,7 @@ func (f *fleet) columns() v1alpha1.TableReport {
 		}
 	}
 	report := v1alpha1.TableReport{UnusedColumns: f.unused}
-	for _, field := range f.features[:min(len(f.features), maxListed)] {
+	for _, field := range f.features[:min(len(f.features), table.MaxListed)] {
 		report.Features = append(report.Features, table.Shorten(field.Name))
 	}
 	return report
@@ -165,10 +154,10 @@ func (f *fleet) notes() (dropped table.Tally, warnings []string) {
 			dropped.Merge(table.Tally{rows})
 		}
 		for _, warning := range s.Report.Warnings {
-			if !seen[warning] && len(warnings) < maxListed {
+			if !seen[warning] && len(warnings) < table.MaxListed {
 				seen[warning], warnings = true, append(warnings, s.Node.Name+": "+warning)
 			}
 		}
 	}
-	return dropped[:min(len(dropped), maxListed)], warnings
+	return dropped[:min(len(dropped), table.MaxListed)], warnings
 }

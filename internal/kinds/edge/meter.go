@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
@@ -16,9 +15,6 @@ import (
 // leastReadings is how many of a meter's values a fit must span, so that those
 // at its two ends, which also cover other work, count for little.
 const leastReadings = 10
-
-// agents takes no proxy from the environment: an agent is on the worker's own node.
-var agents = &http.Client{Timeout: 2 * time.Second, Transport: &http.Transport{}}
 
 // meter finds the energy of one fit.
 type meter struct {
@@ -38,7 +34,7 @@ func (m meter) read(ctx context.Context) (telemetry.Energy, error) {
 	if m.host.Agent == "" {
 		return telemetry.Energy{}, errors.New("no agent runs here")
 	}
-	energy, err := telemetry.ReadEnergy(ctx, agents, m.host.Agent)
+	energy, err := telemetry.ReadEnergy(ctx, m.host.Agent)
 	if err != nil && !errors.Is(err, telemetry.ErrNoMeter) {
 		err = fmt.Errorf("the node's agent cannot be read: %w", err)
 	}

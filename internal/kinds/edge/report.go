@@ -123,10 +123,7 @@ func (b *body) profiles(listed []v1alpha1.Centroid) report.Figure {
 
 // greatest returns the indexes of so many of the greatest values, in rising order of index.
 func greatest(values []float64, most int) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
+	order := table.Sequence(len(values))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
 	return slices.Sorted(slices.Values(order[:min(len(order), most)]))
 }

@@ -1,6 +1,7 @@
 package energy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/ml/calibrate"
 	"github.com/joulemap/joulemap/ml/novelty"
+	"github.com/joulemap/joulemap/ml/parallel"
 	"github.com/joulemap/joulemap/ml/powercurve"
 )
 
@@ -27,6 +29,8 @@ const (
 // stored by name and unknown ones are skipped, so optional ones can be added.
 type body struct {
 	Features []table.Field `json:"features"`
+	// Target is the column that it learnt to predict.
+	Target string `json:"target,omitempty"`
 	// Classes are the values of spec.classColumn. Without them, levels are numbered from 1.
 	Classes []string `json:"classes,omitempty"`
 	// Scope is what the watts cover. A model of classes has none.
@@ -134,17 +138,30 @@ func (b *body) predict(ctx context.Context, g *group, batch table.Batch) ([]pred
 	if b.Declared != nil {
 		return b.Declared.predict(g, batch[0]), nil
 	}
+	predictions := make([]prediction, len(batch[0]))
+	errs := make([]error, (len(predictions)+pollRows-1)/pollRows)
+	parallel.For(parallel.Workers(len(errs)), len(errs), func(_, piece int) {
+		from, to := piece*len(predictions)/len(errs), (piece+1)*len(predictions)/len(errs)
+		rows := make(table.Batch, len(batch))
+		for j, values := range batch {
+			rows[j] = values[from:to]
+		}
+		errs[piece] = b.poll(ctx, g, rows, predictions[from:to])
+	})
+	return predictions, cmp.Or(errs...)
+}
+
+func (b *body) poll(ctx context.Context, g *group, batch table.Batch, predictions []prediction) error {
 	votes, err := g.Learner.poll(ctx, batch, g, b.levels(g))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	chosen := g.Learner.algorithm()
-	predictions := make([]prediction, len(batch[0]))
 	for row, unlike := range g.Novelty.Scores(batch) {
 		v := votes.verdict(chosen, row)
 		predictions[row] = prediction{v, doubt(g.Confidence.At(v.support), unlike, b.levels(g)), unlike >= reportedNovelty}
 	}
-	return predictions, nil
+	return nil
 }
 
 // doubt lowers a confidence by a row's novelty score. Far from the training data,

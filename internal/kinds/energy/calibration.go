@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"runtime"
 	"time"
 
@@ -75,9 +73,8 @@ func (r resource) Collect(ctx context.Context, env kinds.Env, step run.Step) ([]
 	var rows bytes.Buffer
 	write := telemetry.RowWriter(&rows, r.groupColumn(), features)
 	group := kinds.GroupOf(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: step.Node.Labels}, Status: corev1.NodeStatus{Capacity: step.Node.Capacity}}, r.groupColumn())
-	agent := &http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{}}
 	record := func(ctx context.Context) error {
-		sample, err := telemetry.SampleNow(ctx, agent, env.Host.Agent)
+		sample, err := telemetry.SampleNow(ctx, env.Host.Agent)
 		if err != nil {
 			return fmt.Errorf("asking the node's agent: %w", err)
 		}
@@ -129,7 +126,7 @@ func recordings(parts []run.Part) (inputs []table.Input, warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("calibration failed on %s: %.300s", part.Node, part.Failure))
 			continue
 		}
-		inputs = append(inputs, table.Input{Name: "calibration", Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(part.Data)), nil }})
+		inputs = append(inputs, table.InMemory("calibration", part.Data))
 	}
 	return inputs, warnings
 }

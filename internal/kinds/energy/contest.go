@@ -85,13 +85,9 @@ func (f *fitter) loss(b *body, v verdict, row int) float64 {
 }
 
 // lastSample returns the latest time stamp, in the file's own unit, or 0.
-func (f *fitter) lastSample() (last float64) {
-	if f.clock != nil {
-		for _, moment := range f.clock.Values {
-			if moment > last {
-				last = moment
-			}
-		}
+func (f *fitter) lastSample() float64 {
+	if f.clock == nil {
+		return 0
 	}
-	return last
+	return max(0, table.Range(f.clock.Values)[1])
 }

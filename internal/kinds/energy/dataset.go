@@ -189,11 +189,7 @@ func (d *dataset) features(rows []int) table.Batch {
 func (d *dataset) ranges(rows []int) [][2]float64 {
 	ranges := make([][2]float64, len(d.Features))
 	for i, column := range d.Features {
-		low, high := math.Inf(1), math.Inf(-1)
-		for _, row := range rows {
-			low, high = min(low, column.Values[row]), max(high, column.Values[row])
-		}
-		ranges[i] = [2]float64{low, high}
+		ranges[i] = table.Range(table.Gather(column.Values, rows))
 	}
 	return ranges
 }

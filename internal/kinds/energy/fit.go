@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"k8s.io/utils/ptr"
@@ -23,8 +22,6 @@ const (
 	// Without spec.maxRows the groups share sharedRows, and each may have ownRows.
 	// Trees of a bounded size gain little from more.
 	sharedRows, ownRows = 250_000, 10_000
-	// gcPercent is how far garbage may outgrow the table, which is most of the memory and cheap to scan.
-	gcPercent = 30
 )
 
 // fitter fits one dataset.
@@ -52,7 +49,6 @@ type outcome struct {
 }
 
 func (r resource) Fit(ctx context.Context, env kinds.Env) (*kinds.Fitted, error) {
-	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	var failures []string
 	if env.Parts != nil {
 		env.Inputs, failures = recordings(env.Parts)
@@ -71,7 +67,7 @@ func (r resource) Fit(ctx context.Context, env kinds.Env) (*kinds.Fitted, error)
 	}
 	f := fitter{
 		dataset: data, object: r.EnergyModel, spec: spec, clock: data.Clock(), load: data.findLoad(r.loadMeasures()),
-		groupCount: len(groups), progress: env.Progress, body: body{Features: table.Fields(data.Features)},
+		groupCount: len(groups), progress: env.Progress, body: body{Features: table.Fields(data.Features), Target: cmp.Or(data.watts, data.class).Name},
 	}
 	if data.class != nil {
 		f.body.Classes = data.class.Categories

@@ -106,7 +106,7 @@ func (l learner) poll(ctx context.Context, batch table.Batch, g *group, levels i
 	}
 	v.watts = make([]float64, rows)
 	return v, l.Watts.poll(ctx, batch, func(row int, ballot forest.Ballot) {
-		v.watts[row] = midmean(ballot.Trees)
+		v.watts[row] = ballot.Midmean()
 		shares := v.forest.RawRowView(row)
 		for level := range shares {
 			shares[level] += wattsTreesPart * (ballot.Share(bounds(g.Thresholds, level)) - shares[level])

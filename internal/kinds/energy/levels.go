@@ -4,10 +4,10 @@ import (
 	"errors"
 	"math"
 	"sort"
-	"strconv"
 	"strings"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
+	"github.com/joulemap/joulemap/internal/table"
 )
 
 const defaultLevels = 5
@@ -77,7 +77,7 @@ func round(value float64) float64 {
 func spellWatts(watts ...float64) string {
 	texts := make([]string, len(watts))
 	for i, value := range watts {
-		texts[i] = strconv.FormatFloat(value, 'f', -1, 64)
+		texts[i] = table.Spell(value)
 	}
 	return strings.Join(texts, ",")
 }

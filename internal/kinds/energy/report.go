@@ -59,7 +59,7 @@ func draw(ctx context.Context, request report.Request) (*report.Page, error) {
 		return nil, err
 	}
 	page := &report.Page{Figures: []report.Figure{p.confusion(), drivers, latent}}
-	if len(b.Classes) == 0 {
+	if b.hasWatts() {
 		page.Figures = append([]report.Figure{p.agreement(), p.curves()}, page.Figures...)
 	}
 	if b.GroupBy != nil && request.Only != "" {
@@ -93,17 +93,13 @@ func (p *portrait) scores(g *group) v1alpha1.EnergyScores {
 	return p.findings.EnergyScores
 }
 
-// target returns the column that the model learnt to predict, which only its findings name.
+// target returns the column of measured values: the named one, or the one that the model learnt from.
 func (p *portrait) target(name string) table.Field {
-	for _, column := range p.findings.UnusedColumns {
-		if column.Reason == "the target" || column.Reason == "spec.classColumn" {
-			name = cmp.Or(name, column.Name)
-		}
+	field := table.Field{Name: cmp.Or(name, p.Target, defaultTarget)}
+	if !p.hasWatts() {
+		field.Type, field.Categories, field.Verbatim = table.Categorical, p.Classes, true
 	}
-	if len(p.Classes) > 0 {
-		return table.Field{Name: cmp.Or(name, "class"), Type: table.Categorical, Categories: p.Classes, Verbatim: true}
-	}
-	return table.Field{Name: cmp.Or(name, defaultTarget)}
+	return field
 }
 
 // read draws a sample of --data, and predicts it.
@@ -122,7 +118,7 @@ func (p *portrait) read(ctx context.Context, request report.Request) (err error)
 		}
 		slices.Sort(rows)
 		return slices.DeleteFunc(rows, func(row int) bool {
-			if len(p.Classes) > 0 {
+			if !p.hasWatts() {
 				return int(batch[target][row]) >= len(p.Classes)
 			}
 			return batch[target][row] <= 0
@@ -137,7 +133,7 @@ func (p *portrait) read(ctx context.Context, request report.Request) (err error)
 			rows.features = append(rows.features, table.Gather(values, members))
 		}
 		for _, value := range rows.measured {
-			if len(p.Classes) == 0 {
+			if p.hasWatts() {
 				value = float64(levelOf(g.Thresholds, value))
 			}
 			rows.levels = append(rows.levels, int(value))
@@ -151,11 +147,8 @@ func (p *portrait) read(ctx context.Context, request report.Request) (err error)
 	return nil
 }
 
-// declared reports whether the model is a curve from a data sheet, and so learnt nothing.
-func (p *portrait) declared() bool { return p.Groups[0].Learner == learner{} }
-
 func (p *portrait) basis() report.Basis {
-	if p.declared() {
+	if p.Declared != nil {
 		return "Rows of --data"
 	}
 	return report.Given
@@ -184,7 +177,7 @@ func (p *portrait) agreement() report.Figure {
 
 func (p *portrait) curves() report.Figure {
 	figure := report.Figure{Title: "Power curve", Basis: report.Learnt}
-	if p.declared() {
+	if p.Declared != nil {
 		figure.Basis, figure.Note = "Declared", "The curve is that of spec.data.curve, and was not learnt from rows."
 	}
 	plot := &report.Plot{X: report.Axis{Name: "CPU load, %"}, Y: report.Axis{Name: "Watts", Spans: []float64{0}}}
@@ -251,7 +244,7 @@ func (p *portrait) confusion() report.Figure {
 		}
 		grid.Rows = append(grid.Rows, row)
 	}
-	if figure.Grid = grid; len(p.Groups) == 1 && len(p.Classes) == 0 {
+	if figure.Grid = grid; len(p.Groups) == 1 && p.hasWatts() {
 		figure.Note += fmt.Sprintf(" Levels change at %s W.", strings.ReplaceAll(spellWatts(p.Groups[0].Thresholds...), ",", ", "))
 	}
 	return figure

@@ -17,7 +17,7 @@ import (
 // drivers shows how much worse the answers get when each feature in turn is shuffled.
 func (p *portrait) drivers(ctx context.Context) (report.Figure, error) {
 	figure := report.Figure{Title: "Which resources drive power"}
-	if p.declared() {
+	if p.Declared != nil {
 		figure.Missing = "A declared curve knows only the CPU load. Train on measured rows to compare resources."
 		return figure, nil
 	}
@@ -34,7 +34,7 @@ func (p *portrait) drivers(ctx context.Context) (report.Figure, error) {
 		floats.AddScaled(rises, 1/float64(len(p.sample.Batch[0])), more)
 	}
 	measure, spell := "mean error", func(watts float64) string { return fmt.Sprintf("%.2f W", watts) }
-	if len(p.Classes) > 0 {
+	if !p.hasWatts() {
 		measure, spell = "share of wrong answers", report.Percent
 	}
 	for j, rise := range rises {
@@ -57,7 +57,7 @@ func (p *portrait) loss(ctx context.Context, rows shownRows, x []forest.Column) 
 		return 0, err
 	}
 	for row, level := range rows.levels {
-		if v := votes.verdict(rows.Learner.algorithm(), row); len(p.Classes) == 0 {
+		if v := votes.verdict(rows.Learner.algorithm(), row); p.hasWatts() {
 			loss += math.Abs(v.watts - rows.measured[row])
 		} else if v.level != level {
 			loss++

@@ -20,7 +20,7 @@ import (
 func (p *portrait) latent(ctx context.Context) (figure report.Figure, err error) {
 	figure.Title = "Latent clusters"
 	switch {
-	case p.declared():
+	case p.Declared != nil:
 		figure.Missing = "A declared curve has no latent clusters. Train on measured rows to get them."
 	case p.sample == nil && p.Groups[0].Learner.DPMMSPFA == nil:
 		figure.Missing = "The model is a forest, which has no latent clusters. Add --data FILE to fit them to its rows."

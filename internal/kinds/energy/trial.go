@@ -18,7 +18,7 @@ const (
 	// neighbours are near copies.
 	stretches, clearLead = 10, 2
 	// pollRows bounds the memory of a poll.
-	pollRows = 4096
+	pollRows = 2048
 )
 
 // trial is how one algorithm did on a group's held-out rows.

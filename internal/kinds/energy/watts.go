@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/ml/forest"
 	"github.com/joulemap/joulemap/ml/trend"
@@ -53,10 +51,4 @@ func merge(all, a, b []float64, shift float64) []float64 {
 		all = append(all, value+shift)
 	}
 	return append(all, a...)
-}
-
-// midmean is the mean of the middle half of sorted values. Where trees split
-// between two regimes it follows the larger, while their mean falls in the gap.
-func midmean(sorted []float64) float64 {
-	return stat.Mean(sorted[len(sorted)/4:len(sorted)-len(sorted)/4], nil)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/model"
@@ -89,8 +88,6 @@ func (b *body) predict(ctx context.Context, batch table.Batch) ([]interval, erro
 	return intervals, err
 }
 
-func spell(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
-
 // predict answers every row: a gap or an unseen category only widens its interval.
 func predict(ctx context.Context, file *model.File, rows table.Stream) error {
 	b, err := open(file)
@@ -109,7 +106,7 @@ func predict(ctx context.Context, file *model.File, rows table.Stream) error {
 		intervals, err := b.predict(ctx, batch)
 		answers := make([][]string, len(intervals))
 		for row, i := range intervals {
-			answers[row] = []string{spell(kinds.Round(i.value, digits)), spell(kinds.Round(i.low, digits)), spell(kinds.Round(i.high, digits))}
+			answers[row] = []string{table.Spell(kinds.Round(i.value, digits)), table.Spell(kinds.Round(i.low, digits)), table.Spell(kinds.Round(i.high, digits))}
 		}
 		return answers, err
 	})

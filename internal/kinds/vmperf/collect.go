@@ -18,7 +18,9 @@ import (
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/load"
 	"github.com/joulemap/joulemap/internal/run"
+	"github.com/joulemap/joulemap/internal/sensor"
 	"github.com/joulemap/joulemap/internal/table"
+	"github.com/joulemap/joulemap/internal/telemetry"
 )
 
 // Columns of the collected table.
@@ -48,7 +50,7 @@ func (r resource) Collect(ctx context.Context, env kinds.Env, step run.Step) ([]
 	features := slices.Concat(
 		s.hardware(), []cell{{"cpu_model", processor()}},
 		s.software(),
-		[]cell{{"cpus", spell(p.cpus)}, {"memory_mib", spell(p.memory.AsApproximateFloat64() / (1 << 20))}},
+		[]cell{{"cpus", table.Spell(p.cpus)}, {"memory_mib", table.Spell(p.memory.AsApproximateFloat64() / (1 << 20))}},
 		[]cell{{neighboursColumn, strconv.Itoa(p.neighbours)}, {"host_cpu_percent", hostLoad()}},
 	)
 	var rows [][]cell
@@ -78,7 +80,7 @@ func (r resource) Collect(ctx context.Context, env kinds.Env, step run.Step) ([]
 func measure(ctx context.Context, b *v1alpha1.Benchmark, p point, scratch string) ([]cell, error) {
 	if len(b.Command) > 0 {
 		score, err := runCommand(ctx, b.Command, p)
-		return []cell{{scoreColumn, spell(score)}}, err
+		return []cell{{scoreColumn, table.Spell(score)}}, err
 	}
 	var results []cell
 	logs := 0.0
@@ -90,9 +92,9 @@ func measure(ctx context.Context, b *v1alpha1.Benchmark, p point, scratch string
 		if err != nil {
 			return nil, fmt.Errorf("the %s benchmark: %w", t.workload, err)
 		}
-		results, logs = append(results, cell{t.column, spell(kinds.Round(rate, digits))}), logs+math.Log(rate)
+		results, logs = append(results, cell{t.column, table.Spell(kinds.Round(rate, digits))}), logs+math.Log(rate)
 	}
-	return append(results, cell{scoreColumn, spell(kinds.Round(math.Exp(logs/float64(len(results))), digits))}), nil
+	return append(results, cell{scoreColumn, table.Spell(kinds.Round(math.Exp(logs/float64(len(results))), digits))}), nil
 }
 
 func encodeRows(rows [][]cell) ([]byte, error) {
@@ -124,21 +126,15 @@ func processor() string {
 
 // hostLoad returns how busy the node is before the benchmark and its neighbours start, or a gap.
 func hostLoad() string {
-	seconds := func() (busy, all float64) {
-		fs, err := procfs.NewDefaultFS()
-		if err != nil {
-			return math.NaN(), math.NaN()
-		}
-		stat, _ := fs.Stat() // without it no time passes, which gives a gap
-		c := stat.CPUTotal
-		busy = c.User + c.Nice + c.System + c.IRQ + c.SoftIRQ + c.Steal
-		return busy, busy + c.Idle + c.Iowait
-	}
-	busyBefore, allBefore := seconds()
+	before, err := sensor.Read(procfs.DefaultMountPoint)
 	time.Sleep(glance)
-	busy, all := seconds()
-	if !(all > allBefore) {
+	after, again := sensor.Read(procfs.DefaultMountPoint)
+	if err != nil || again != nil {
 		return ""
 	}
-	return spell(math.Round(100 * (busy - busyBefore) / (all - allBefore)))
+	load, err := telemetry.Between(before, after)
+	if err != nil {
+		return ""
+	}
+	return table.Spell(math.Round(load["cpu_busy_percent"]))
 }

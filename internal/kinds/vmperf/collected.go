@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -51,10 +50,6 @@ func (r resource) assemble(parts []run.Part) ([]byte, *v1alpha1.BenchmarkReport,
 	}
 	report.Nodes = int32(len(nodes))
 	return collected, report, nil
-}
-
-func inMemory(name string, data []byte) table.Input {
-	return table.Input{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
 }
 
 // benchmarkSelection keeps the results from being features of one another. By

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -121,26 +120,4 @@ func thin(rows []int, most int) []int {
 		kept[i] = rows[i*len(rows)/most]
 	}
 	return kept
-}
-
-func sequence(n int) []int {
-	rows := make([]int, n)
-	for i := range rows {
-		rows[i] = i
-	}
-	return rows
-}
-
-// rangeOf returns the least and greatest of the values that are not gaps.
-func rangeOf(values []float64) [2]float64 {
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, value := range values {
-		if value < low {
-			low = value
-		}
-		if value > high {
-			high = value
-		}
-	}
-	return [2]float64{low, high}
 }

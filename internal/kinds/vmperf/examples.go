@@ -23,7 +23,7 @@ func examplesOf(t *table.Table) examples {
 	columns := slices.DeleteFunc(slices.Clone(t.Columns), func(c *table.Column) bool { return c.Type == table.FreeText })
 	most := maxExampleCells / len(columns)
 	e := examples{Columns: table.Fields(columns), Partial: t.Rows() > most}
-	rows := sequence(t.Rows())
+	rows := table.Sequence(t.Rows())
 	if e.Partial {
 		rows = firstRows(columns)
 		rows = rows[:min(len(rows), most)]
@@ -59,7 +59,7 @@ func (e examples) validate() error {
 
 // find returns the first row with these cells.
 func (e examples) find(like []cell) (int, error) {
-	rows := sequence(len(e.Values[0]))
+	rows := table.Sequence(len(e.Values[0]))
 	spelt := make([]string, len(like))
 	for i, c := range like {
 		column, value, err := c.read(e.Columns)

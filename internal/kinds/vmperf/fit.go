@@ -46,7 +46,7 @@ func (r resource) Fit(ctx context.Context, env kinds.Env) (*kinds.Fitted, error)
 		if f.body.Collected, measured.Benchmark, err = r.assemble(env.Parts); err != nil {
 			return nil, err
 		}
-		env.Inputs = []table.Input{inMemory("the collected table", f.body.Collected)}
+		env.Inputs = []table.Input{table.InMemory("the collected table", f.body.Collected)}
 	}
 	if f.dataset, err = r.read(ctx, env.Inputs); err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func (r resource) Fit(ctx context.Context, env kinds.Env) (*kinds.Fitted, error)
 	f.body.Features, f.body.Examples = table.Fields(f.Features), examplesOf(f.Table)
 	f.body.Signed = slices.Min(f.sample.y) < 0
 	for _, column := range f.Features {
-		f.body.Ranges = append(f.body.Ranges, rangeOf(column.Values))
+		f.body.Ranges = append(f.body.Ranges, table.Range(column.Values))
 	}
 	f.findings.Target, f.findings.TargetTransform = table.Shorten(f.target.Name), f.name(f.body.Transform)
 	f.findings.TableReport = f.Report(f.Selection)

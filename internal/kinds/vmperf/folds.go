@@ -59,7 +59,7 @@ func (d *dataset) groups() (groups []int, count int, by string, err error) {
 	if groups, count = number(d.Features...); count >= 2 {
 		return groups, count, "rows with equal features", nil
 	}
-	return sequence(d.Rows()), d.Rows(), "single rows", nil
+	return table.Sequence(d.Rows()), d.Rows(), "single rows", nil
 }
 
 // finestText returns the column of text that parts the rows into the most

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/kinds"
@@ -22,34 +21,15 @@ func (c cell) String() string { return table.Shorten(c.column) + "=" + table.Sho
 
 // read returns which of the fields a cell is for, and its value there.
 func (c cell) read(fields []table.Field) (int, float64, error) {
-	i, err := table.Find(fieldNames(fields), c.column)
+	i, err := table.Find(table.FieldNames(fields), c.column)
 	if err != nil {
 		return 0, 0, err
 	}
-	number, err := strconv.ParseFloat(c.text, 64)
-	isNumber := err == nil && math.Abs(number) <= math.MaxFloat32
-	moment, isTime := table.Time(c.text)
-	switch field := fields[i]; {
-	case c.text == "":
-		return i, math.NaN(), nil
-	case field.Type == table.Categorical && isNumber:
-		return i, field.Code(spell(number)), nil
-	case field.Type == table.Categorical:
-		return i, field.Code(c.text), nil
-	case isNumber:
-		return i, number, nil
-	case isTime:
-		return i, float64(moment.UnixMicro()) / 1e6, nil
+	value, ok := fields[i].Parse(c.text)
+	if !ok {
+		return 0, 0, fmt.Errorf("%s must be a plain number, not %q", fields[i].Name, table.Shorten(c.text))
 	}
-	return 0, 0, fmt.Errorf("%s must be a plain number, not %q", fields[i].Name, table.Shorten(c.text))
-}
-
-func fieldNames(fields []table.Field) []string {
-	names := make([]string, len(fields))
-	for i, field := range fields {
-		names[i] = field.Name
-	}
-	return names
+	return i, value, nil
 }
 
 // A machine is one row to predict for, as it is put together.
@@ -80,8 +60,8 @@ func (m machine) resemble(like ...cell) error {
 
 func (m machine) set(cells ...cell) error {
 	for _, c := range cells {
-		if _, err := table.Find(fieldNames(m.Features), c.column); err != nil {
-			return fmt.Errorf("%q is not a feature of the model: %s", table.Shorten(c.column), table.List(fieldNames(m.Features)))
+		if _, err := table.Find(table.FieldNames(m.Features), c.column); err != nil {
+			return fmt.Errorf("%q is not a feature of the model: %s", table.Shorten(c.column), table.List(table.FieldNames(m.Features)))
 		}
 		i, value, err := c.read(m.Features)
 		if err != nil {

@@ -46,7 +46,7 @@ func draw(ctx context.Context, request report.Request) (*report.Page, error) {
 		s.Sample, err = b.sampleExamples(findings.Target)
 	} else {
 		s.Sample, err = request.Sample(ctx, append(slices.Clone(b.Features), table.Field{Name: cmp.Or(request.Target, findings.Target)}), func(batch table.Batch) []int {
-			return slices.DeleteFunc(sequence(len(batch[0])), func(row int) bool { return math.IsNaN(batch[len(b.Features)][row]) })
+			return slices.DeleteFunc(table.Sequence(len(batch[0])), func(row int) bool { return math.IsNaN(batch[len(b.Features)][row]) })
 		}, "the target has no value")
 	}
 	if err != nil {
@@ -117,7 +117,7 @@ func (s scored) misses(findings v1alpha1.PerformanceFindings) report.Figure {
 	slices.Sort(sizes)
 	// The worst fiftieth would squeeze the others into a corner.
 	line := report.Series{Name: "These rows", Mark: report.Line, X: []float64{0}, Y: []float64{0}}
-	for _, rank := range thin(sequence(len(sizes)-len(sizes)/50), errorSteps) {
+	for _, rank := range thin(table.Sequence(len(sizes)-len(sizes)/50), errorSteps) {
 		line.X, line.Y = append(line.X, sizes[rank]), append(line.Y, 100*float64(rank+1)/float64(len(sizes)))
 	}
 	plot := &report.Plot{X: report.Axis{Name: "Error in " + s.target}, Y: report.Axis{Name: "Rows within that error, %", Spans: []float64{100}}, Series: []report.Series{line}}
@@ -137,7 +137,7 @@ func (s scored) misses(findings v1alpha1.PerformanceFindings) report.Figure {
 
 // coverage draws some rows' intervals, as distances from the prediction so that large and small machines compare.
 func (s scored) coverage() report.Figure {
-	order, held := sequence(len(s.measured)), 0
+	order, held := table.Sequence(len(s.measured)), 0
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.intervals[a].value, s.intervals[b].value) })
 	holds := func(row int) bool {
 		return s.intervals[row].low <= s.measured[row] && s.measured[row] <= s.intervals[row].high

@@ -57,21 +57,21 @@ func (s shape) software() []cell {
 
 // hardware returns the node's cells under the names that the benchmark gives them.
 func (s shape) hardware() []cell {
-	return []cell{{instanceColumn, s.InstanceType}, {"cpu_architecture", s.Architecture}, {"node_cpus", spell(s.CPUs)}, {"node_memory_mib", spell(s.MemoryMiB)}}
+	return []cell{{instanceColumn, s.InstanceType}, {"cpu_architecture", s.Architecture}, {"node_cpus", table.Spell(s.CPUs)}, {"node_memory_mib", table.Spell(s.MemoryMiB)}}
 }
 
 // size returns the node's size under the names that tables commonly give it.
 func (s shape) size() []cell {
 	var cells []cell
 	for _, name := range []string{"cpus", "vcpus", "vcpu", "threads"} {
-		cells = append(cells, cell{name, spell(s.CPUs)})
+		cells = append(cells, cell{name, table.Spell(s.CPUs)})
 	}
 	for _, name := range []string{"memory", "mem", "ram"} {
 		for _, unit := range []struct {
 			suffix string
 			perMiB float64
 		}{{"bytes", 1 << 20}, {"kib", 1 << 10}, {"kb", 1 << 10}, {"mib", 1}, {"mb", 1}, {"gib", 1.0 / (1 << 10)}, {"gb", 1.0 / (1 << 10)}} {
-			cells = append(cells, cell{name + "_" + unit.suffix, spell(s.MemoryMiB * unit.perMiB)})
+			cells = append(cells, cell{name + "_" + unit.suffix, table.Spell(s.MemoryMiB * unit.perMiB)})
 		}
 	}
 	return cells
@@ -114,7 +114,7 @@ func (b *body) answerShape(ctx context.Context, s shape, constants v1alpha1.Cell
 		}
 	}
 	for _, feature := range slices.Sorted(maps.Keys(s.Labels)) {
-		if _, err := table.Find(fieldNames(b.Features), feature); s.Labels[feature] == "" && err == nil {
+		if _, err := table.Find(table.FieldNames(b.Features), feature); s.Labels[feature] == "" && err == nil {
 			continue
 		}
 		if err := m.set(cell{feature, s.Labels[feature]}); err != nil {

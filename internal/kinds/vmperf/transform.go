@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/joulemap/joulemap/internal/table"
 	"github.com/joulemap/joulemap/ml/forest"
 )
 
@@ -125,7 +126,7 @@ func (t transform) invert(learnt float64, x []forest.Column, row int) float64 {
 // candidates returns the transforms worth a trial on a positive target. A
 // size column is one that the target varies less per unit of than by itself.
 func candidates(s sample) []transform {
-	s = s.only(thin(sequence(len(s.y)), surveyRows))
+	s = s.only(thin(table.Sequence(len(s.y)), surveyRows))
 	logs := make([][]float64, len(s.x))
 	for i, column := range s.x {
 		if column.Categories == 0 {

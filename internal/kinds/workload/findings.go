@@ -1,8 +1,6 @@
 package workload
 
 import (
-	"strconv"
-
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/internal/kinds"
 	"github.com/joulemap/joulemap/internal/table"
@@ -14,8 +12,8 @@ const (
 	maxListedTraces = 20
 	// maxListedFidelity lets each listed trace show reads, writes and their total.
 	maxListedFidelity = 3 * maxListedTraces
-	// Fidelity generates about fidelityBins bins of a trace, in minRuns to maxRuns runs.
-	fidelityBins, minRuns, maxRuns = 200_000, 2, 50
+	// Fidelity generates about fidelityCounts counts of a trace, in minRuns to maxRuns runs.
+	fidelityCounts, minRuns, maxRuns = 400_000, 2, 50
 )
 
 // describe returns the status fields of a model that was fitted to set.
@@ -37,7 +35,7 @@ func (r resource) describe(b *body, set *trace.Set) v1alpha1.WorkloadFindings {
 		if len(findings.Fidelity)+len(m.Columns) >= maxListedFidelity {
 			continue
 		}
-		columns, total := m.Fidelity(min(max(fidelityBins/bins, minRuns), maxRuns), rng)
+		columns, total := m.Fidelity(min(max(fidelityCounts/bins/max(2, len(m.Columns)), minRuns), maxRuns), rng)
 		for j, fidelity := range columns {
 			findings.Fidelity = append(findings.Fidelity, fidelityOf(name, table.Shorten(m.Columns[j]), fidelity))
 		}
@@ -59,7 +57,4 @@ func fidelityOf(name, column string, f hmm.Fidelity) v1alpha1.TraceFidelity {
 }
 
 // significant keeps five digits.
-func significant(value float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', 4, 64), 64)
-	return rounded
-}
+func significant(value float64) float64 { return kinds.Round(value, 5) }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/joulemap/joulemap/internal/model"
+	"github.com/joulemap/joulemap/internal/table"
 )
 
 // checkEvery is the number of lines between looks at the context.
@@ -59,7 +60,7 @@ func (l *Load) counts() iter.Seq2[int64, []float64] {
 // WriteCSV writes each bin's second and counts.
 func (l *Load) WriteCSV(ctx context.Context, out io.Writer) error {
 	header := csv.NewWriter(out)
-	write(header, append([]string{secondColumn}, l.member.Columns...))
+	table.WriteRow(header, append([]string{secondColumn}, l.member.Columns...))
 	if header.Flush(); header.Error() != nil {
 		return header.Error()
 	}

@@ -79,6 +79,22 @@ func TestPredict(t *testing.T) {
 	}
 }
 
+func TestPredictAnswersATableOfAnyLength(t *testing.T) {
+	named := func(to int) files {
+		return files{"a": strings.Replace(counts(0, to, 1), "reads,writes", "gets,puts", 1)}
+	}
+	m := train(t, "states: 2", named(500), nil)
+	for _, rows := range []int{1, 100_000} {
+		want := []byte("second,state\n")
+		for bin := range rows {
+			want = fmt.Appendf(want, "%d,%d\n", bin, map[bool]int{true: 1}[busy(bin)])
+		}
+		if got, err := predict(t, m.file, named(rows), "second"); got != string(want) {
+			t.Errorf("%d rows gave %d bytes and %v, want %d", rows, len(got), err, len(want))
+		}
+	}
+}
+
 // The stored model was fitted to requests(300) with the default spec. It must never be made anew.
 func TestFormat1StillOpens(t *testing.T) {
 	data, err := os.ReadFile("testdata/format1.joulemap")
