@@ -9,11 +9,9 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
 	schedulerv1 "k8s.io/kube-scheduler/config/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -39,22 +37,12 @@ func StartBare(ctx context.Context, dir string, log io.Writer) (*Cluster, error)
 	c.Config, c.kubeconfig, c.kubectl = c.Sandbox.Config, c.Sandbox.Kubeconfig, c.Sandbox.Kubectl
 	if err = c.connect(); err == nil {
 		account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "default"}}
-		err = poll(ctx, func() error { return c.Create(ctx, account) }) // until the namespace is there
+		err = Poll(ctx, func() error { return c.Create(ctx, account) }) // until the namespace is there
 	}
 	if err != nil {
 		return nil, errors.Join(err, c.Sandbox.Stop())
 	}
 	return c, nil
-}
-
-// poll is Eventually outside a test.
-func poll(ctx context.Context, check func() error) error {
-	var last error
-	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, patience, true, func(context.Context) (bool, error) {
-		last = check()
-		return last == nil, nil
-	})
-	return errors.Join(err, last)
 }
 
 // StartExtender runs `joulemap extender` beside a sandbox, and returns when it is ready.
@@ -70,7 +58,7 @@ func (c *Cluster) StartExtender(ctx context.Context) (url string, stop func(), e
 // AwaitExtender waits until the extender at url has read the cluster.
 func AwaitExtender(ctx context.Context, url string) error {
 	direct := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
-	return poll(ctx, func() error {
+	return Poll(ctx, func() error {
 		response, err := direct.Get(url + "/readyz")
 		if err != nil {
 			return err
@@ -112,7 +100,7 @@ func (c *Cluster) ApplyAffinityPolicy(ctx context.Context) error {
 	if _, err := c.Run(ctx, "", "apply", "-f", chartFile("affinity-policy.yaml")); err != nil {
 		return err
 	}
-	return poll(ctx, func() error {
+	return Poll(ctx, func() error {
 		pod := &corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "probe", Labels: map[string]string{v1alpha1.PlacementLabel: v1alpha1.PlacementEfficient}},
 			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "probe", Image: "pause"}}},

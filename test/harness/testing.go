@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -31,16 +33,20 @@ func Must(t testing.TB, err error) {
 	}
 }
 
-// Eventually waits until check returns nil.
+// Poll waits until check returns nil, and else returns its last error.
+func Poll(ctx context.Context, check func() error) error {
+	var last error
+	err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, patience, true, func(context.Context) (bool, error) {
+		last = check()
+		return last == nil, nil
+	})
+	return errors.Join(last, err)
+}
+
+// Eventually is Poll for a test, or for its clean-up.
 func Eventually(t testing.TB, check func() error) {
 	t.Helper()
-	deadline := time.Now().Add(patience)
-	for err := check(); err != nil; err = check() {
-		if time.Now().After(deadline) {
-			t.Fatalf("after %v: %v", patience, err)
-		}
-		time.Sleep(200 * time.Millisecond)
-	}
+	Must(t, Poll(context.WithoutCancel(t.Context()), check))
 }
 
 // Sample returns a file of config/samples.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -41,25 +40,12 @@ func heapMiB(t *testing.T) float64 {
 	return bytes / (1 << 20)
 }
 
-// managerRequests returns the lines that the manager has added to the audit log since an offset, but for its lease.
-func managerRequests(t *testing.T, offset int) (requests []string, end int) {
-	t.Helper()
-	log, err := os.ReadFile(cluster.AuditLog)
-	harness.Must(t, err)
-	for line := range strings.Lines(string(log[offset:])) {
-		if strings.Contains(line, `"username":"system:serviceaccount:`+harness.System+":") && !strings.Contains(line, `"resource":"leases"`) {
-			requests = append(requests, line)
-		}
-	}
-	return requests, len(log)
-}
-
 func TestWhatComesAndGoesLeavesNothingInTheManager(t *testing.T) {
 	const nodes = 30
 	m := addEnergyModel(t, "churn", "curve: {watts: [100, 200]}", publishTo("churn"))
 	cluster.AwaitReady(t, m)
 	before, pool := heapMiB(t), client.MatchingLabels{"pool": "churn"}
-	_, offset := managerRequests(t, 0)
+	began := time.Now()
 	await := func(selected int32) {
 		cluster.Await(t, m, func() error {
 			if m.Status.Nodes == nil {
@@ -87,9 +73,10 @@ func TestWhatComesAndGoesLeavesNothingInTheManager(t *testing.T) {
 	addPoolNode(t, "churn-last", "churn", lightLoad)
 	cluster.AwaitNode(t, "churn-last", atLevel("1"))
 	mention(t, managerMetrics(t), `joulemap_node_watts{model="trusted/churn",node="churn-last"}`)
-	requests, _ := managerRequests(t, offset)
-	if lists := strings.Count(strings.Join(requests, ""), `"verb":"list"`); lists > 0 {
-		t.Errorf("%d lists as nodes came and went", lists)
+	requests, err := cluster.ManagerRequests(began, time.Now())
+	harness.Must(t, err)
+	if len(requests) == 0 || strings.Contains(fmt.Sprint(requests), "list ") {
+		t.Errorf("as nodes came and went, the manager asked %v", requests)
 	}
 
 	harness.Must(t, cluster.Delete(t.Context(), m))
@@ -107,11 +94,12 @@ func TestWhenNothingChangesNothingIsAsked(t *testing.T) {
 	m := addEnergyModel(t, "still", sampleData, publishTo("still"))
 	cluster.AwaitCondition(t, m, v1alpha1.ConditionPublished, v1alpha1.ReasonPublished)
 	harness.Eventually(t, func() error {
-		_, offset := managerRequests(t, 0)
+		began := time.Now()
 		time.Sleep(3 * time.Second) // three passes over the nodes
-		if requests, _ := managerRequests(t, offset); len(requests) > 0 {
-			return fmt.Errorf("%d requests, such as %s", len(requests), requests[0])
+		requests, err := cluster.ManagerRequests(began, time.Now())
+		if len(requests) > 0 {
+			return fmt.Errorf("the manager asked %v", requests)
 		}
-		return nil
+		return err
 	})
 }

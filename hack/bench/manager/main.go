@@ -5,9 +5,7 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -23,15 +21,12 @@ import (
 	"github.com/prometheus/procfs"
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/joulemap/joulemap/api/v1alpha1"
 	"github.com/joulemap/joulemap/test/harness"
 )
-
-const account = "system:serviceaccount:" + harness.System + ":joulemap-manager"
 
 type bench struct {
 	*harness.Cluster
@@ -118,7 +113,12 @@ func (b *bench) train(ctx context.Context) error {
 		return err
 	}
 	var jobs batchv1.JobList
-	if err := until(ctx, func() (bool, error) { err := b.List(ctx, &jobs); return len(jobs.Items) > 0, err }); err != nil {
+	if err := harness.Poll(ctx, func() error {
+		if err := b.List(ctx, &jobs); err != nil || len(jobs.Items) > 0 {
+			return err
+		}
+		return errors.New("the manager has made no Job")
+	}); err != nil {
 		return err
 	}
 	request := filepath.Join(b.Sandbox.Dir, "request.json")
@@ -129,21 +129,20 @@ func (b *bench) train(ctx context.Context) error {
 	return err
 }
 
-func until(ctx context.Context, done func() (bool, error)) error {
-	return wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, 10*time.Minute, true, func(context.Context) (bool, error) { return done() })
-}
-
 func (b *bench) measure(ctx context.Context, manager procfs.Proc) error {
 	var ready time.Time
 	m := &v1alpha1.EnergyModel{ObjectMeta: metav1.ObjectMeta{Namespace: harness.System, Name: "fleet"}}
-	if err := until(ctx, func() (bool, error) {
+	if err := harness.Poll(ctx, func() error {
 		err := b.Get(ctx, client.ObjectKeyFromObject(m), m)
 		if ready.IsZero() && m.Status.Model != nil {
 			ready = time.Now()
 		}
-		return m.Status.Nodes != nil && int(m.Status.Nodes.Published) == b.nodes, err
+		if err == nil && (m.Status.Nodes == nil || int(m.Status.Nodes.Published) < b.nodes) {
+			err = fmt.Errorf("not all nodes are labelled: %+v", m.Status.Conditions)
+		}
+		return err
 	}); err != nil {
-		return fmt.Errorf("%w: %+v", err, m.Status.Conditions)
+		return err
 	}
 	labelled := time.Now()
 	fmt.Printf("%d nodes labelled %.1f s after the model was Ready\n", b.nodes, labelled.Sub(ready).Seconds())
@@ -159,39 +158,10 @@ func (b *bench) measure(ctx context.Context, manager procfs.Proc) error {
 	}
 	after, statErr := manager.Stat()
 	status, statusErr := manager.NewStatus()
-	first, steady, auditErr := b.requests(labelled)
+	first, firstErr := b.ManagerRequests(time.Time{}, labelled)
+	steady, steadyErr := b.ManagerRequests(labelled, time.Now())
 	fmt.Printf("requests until then: %v\nrequests in %v of steady load: %v\n", first, b.steady, steady)
 	fmt.Printf("steady CPU: %.3f cores; resident: %d MiB now, %d MiB at the peak\n", (after.CPUTime()-before.CPUTime())/b.steady.Seconds(), status.VmRSS>>20, status.VmHWM>>20)
 	fmt.Printf("of that, %d MiB are the program's file\n", status.RssFile>>20)
-	return errors.Join(statErr, statusErr, auditErr)
-}
-
-// requests counts the manager's entries in the audit log, before and after a moment.
-func (b *bench) requests(moment time.Time) (before, after map[string]int, err error) {
-	file, err := os.Open(b.Sandbox.AuditLog)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	before, after = map[string]int{}, map[string]int{}
-	for events := json.NewDecoder(bufio.NewReader(file)); events.More(); {
-		var event struct {
-			Verb, Stage              string
-			User                     struct{ Username string }
-			ObjectRef                struct{ Resource string }
-			RequestReceivedTimestamp time.Time
-		}
-		if err := events.Decode(&event); err != nil {
-			return nil, nil, err
-		}
-		if event.User.Username != account || event.ObjectRef.Resource == "" || event.Verb == "watch" && event.Stage != "ResponseStarted" {
-			continue
-		}
-		if key := event.Verb + " " + event.ObjectRef.Resource; event.RequestReceivedTimestamp.Before(moment) {
-			before[key]++
-		} else {
-			after[key]++
-		}
-	}
-	return before, after, nil
+	return errors.Join(statErr, statusErr, firstErr, steadyErr)
 }
