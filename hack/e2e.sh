@@ -2,8 +2,8 @@
 # Runs the tests that carry the e2e build tag. Arguments go to `go test`.
 #
 # By default it runs those that need only programs, then starts the cluster of
-# hack/cluster.sh, gives it a new image and removes it afterwards. E2E_CLUSTER_ONLY=1
-# skips the first part. With E2E_IMAGE, an image that its nodes can pull, it runs
+# hack/cluster.sh, gives it a new image and removes it afterwards. E2E_SUITE=e2e or
+# install runs only that suite there. With E2E_IMAGE, an image that its nodes can pull, it runs
 # test/e2e alone, on the cluster of KUBECONFIG, and installs Joulemap there.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -15,11 +15,11 @@ if [[ ${E2E_IMAGE:-} ]]; then
 fi
 
 mapfile -t standalone < <(go list -tags e2e ./test/... | grep -vE '/(e2e|install|integration|harness)$')
-[[ ${E2E_CLUSTER_ONLY:-} ]] || "${go_test[@]}" "${standalone[@]}" "$@"
+[[ ${E2E_SUITE:-} ]] || "${go_test[@]}" "${standalone[@]}" "$@"
 
 export E2E_IMAGE=local/joulemap:e2e
 work=$(mktemp -d)
-suites=(e2e install)
+read -r -a suites <<<"${E2E_SUITE:-e2e install}"
 # shellcheck disable=SC2329 # the trap calls it
 clean_up() {
 	for suite in "${suites[@]}"; do CLUSTER=$suite-$$ hack/cluster.sh down; done

@@ -37,7 +37,9 @@ type EdgeClusterJob struct {
 type EdgeClusterJobList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitzero"`
-	Items           []EdgeClusterJob `json:"items"`
+
+	// items are the resources.
+	Items []EdgeClusterJob `json:"items"`
 }
 
 func init() { knownTypes = append(knownTypes, &EdgeClusterJob{}, &EdgeClusterJobList{}) }

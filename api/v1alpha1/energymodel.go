@@ -34,7 +34,9 @@ type EnergyModel struct {
 type EnergyModelList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitzero"`
-	Items           []EnergyModel `json:"items"`
+
+	// items are the resources.
+	Items []EnergyModel `json:"items"`
 }
 
 func init() { knownTypes = append(knownTypes, &EnergyModel{}, &EnergyModelList{}) }

@@ -42,6 +42,7 @@ const (
 //
 // +kubebuilder:object:generate=false
 type Performance struct {
+	// Value is the prediction for the whole node.
 	Value float64 `json:"value"`
 	// Target is the name of the column that Value is a prediction of.
 	Target string `json:"target"`

@@ -38,7 +38,9 @@ type VMPerformanceModel struct {
 type VMPerformanceModelList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitzero"`
-	Items           []VMPerformanceModel `json:"items"`
+
+	// items are the resources.
+	Items []VMPerformanceModel `json:"items"`
 }
 
 func init() { knownTypes = append(knownTypes, &VMPerformanceModel{}, &VMPerformanceModelList{}) }

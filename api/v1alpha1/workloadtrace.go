@@ -35,7 +35,9 @@ type WorkloadTrace struct {
 type WorkloadTraceList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitzero"`
-	Items           []WorkloadTrace `json:"items"`
+
+	// items are the resources.
+	Items []WorkloadTrace `json:"items"`
 }
 
 func init() { knownTypes = append(knownTypes, &WorkloadTrace{}, &WorkloadTraceList{}) }

@@ -53,7 +53,6 @@ def start(stack: ExitStack, name: str, *command: str) -> Server:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", type=Path, help="a joulemap that is already built")
     parser.add_argument("--window", type=float, default=10, help="seconds between scrapes")
     parser.add_argument("--scrapes", type=int, default=13, help="by default enough for the garbage collection that Go forces every two minutes")
     options = parser.parse_args()
@@ -63,7 +62,7 @@ def main() -> None:
         meter.mkdir(parents=True)
         (meter / "name").write_text("power_meter\n")
         (meter / "power1_average").write_text("200000000\n")
-        agent = [str(options.binary or go_build("./cmd/joulemap", work)), "agent", "--port=PORT", f"--window={options.window}s"]
+        agent = [str(go_build("./cmd/joulemap", work)), "agent", "--port=PORT", f"--window={options.window}s"]
         servers = [
             start(stack, "node_exporter", "prometheus-node-exporter", "--web.listen-address=127.0.0.1:PORT"),
             start(stack, "agent", *agent),

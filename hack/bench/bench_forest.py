@@ -7,13 +7,11 @@ command   `joulemap train` and `predict` on those rows, from CSV.
 accuracy  those commands with defaults, and four peers, on groups that training never saw.
 
 The set "million" is simulated, takes minutes and runs only when named.
-The variable TREES sets another number of trees for both sides of the speed part.
 """
 
 import argparse
 import io
 import json
-import os
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -37,8 +35,7 @@ PUBLIC = {
 }
 # The column whose values are held out whole for the accuracy figures.
 GROUPS = {"sparecores-multicore": "family", "sparecores-singlethread": "family", "specpower": "machine"}
-TREES = int(os.environ.get("TREES", "100"))
-SAME_FOREST = {"n_estimators": TREES, "max_features": 1 / 3, "n_jobs": -1, "random_state": 0}
+SAME_FOREST = {"max_features": 1 / 3, "n_jobs": -1, "random_state": 0}
 COMMAND_SPECS: dict[str, Spec] = {
     "None, no validation": {"forest": {"transform": "None"}, "validation": {"fraction": 0}},
     "None": {"forest": {"transform": "None"}},
@@ -126,7 +123,7 @@ def joulemap(binary: Path, problem: Problem, max_bytes: int) -> Result:
     folder = binary.parent
     problem.train.to_numpy("<f8").T.tofile(folder / "train.f64")
     problem.test.to_numpy("<f8").T.tofile(folder / "test.f64")
-    flags = [f"-folder={folder}", f"-categories={problem.categories}", f"-runs={problem.runs}", f"-trees={TREES}", f"-max-bytes={max_bytes}"]
+    flags = [f"-folder={folder}", f"-categories={problem.categories}", f"-runs={problem.runs}", f"-max-bytes={max_bytes}"]
     timings = json.loads(subprocess.run([binary, *flags], check=True, stdout=subprocess.PIPE).stdout)
     return Result(mae=problem.mae(np.fromfile(folder / "guess.f64", "<f8")), **timings)
 

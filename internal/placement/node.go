@@ -46,7 +46,7 @@ func NewNode(node *corev1.Node, annotations map[string]string) *Node {
 	var performance v1alpha1.Performance
 	if json.Unmarshal([]byte(annotations[v1alpha1.PerformanceAnnotation]), &performance) == nil && performance.Value > least && performance.Value < most {
 		n.Work, n.Benchmark = performance.Value, performance.Target
-		if performance.Better == "Lower" {
+		if performance.Better == string(v1alpha1.BetterLower) {
 			n.Work = 1 / performance.Value
 		}
 	}

@@ -82,21 +82,35 @@ type pipeline struct {
 func startPipeline(text *cutter, s syntax) *pipeline {
 	p := &pipeline{blocks: make(chan *block, blocksAhead), stop: make(chan struct{})}
 	p.syntax.Store(&s)
-	go func() {
-		for ended := error(nil); ended == nil; {
-			b := spare.Get().(*block)
-			b.text, ended = text.cut(b.text, blockBytes)
-			b.ended, b.ready = ended, make(chan struct{})
-			go func() {
-				b.split(*p.syntax.Load(), math.MaxInt)
-				close(b.ready)
-			}()
-			select {
-			case p.blocks <- b:
-			case <-p.stop:
-				return
-			}
-		}
-	}()
+	cut := func() *block {
+		b := spare.Get().(*block)
+		b.text, b.ended = text.cut(b.text, blockBytes)
+		b.ready = make(chan struct{})
+		return b
+	}
+	// The first block is done here, so that a small file wakes no other thread.
+	first := cut()
+	if p.blocks <- first; first.ended == nil {
+		go p.run(cut)
+	}
+	p.split(first)
 	return p
+}
+
+func (p *pipeline) run(cut func() *block) {
+	for more := true; more; {
+		b := cut()
+		more = b.ended == nil
+		go p.split(b)
+		select {
+		case p.blocks <- b:
+		case <-p.stop:
+			return
+		}
+	}
+}
+
+func (p *pipeline) split(b *block) {
+	b.split(*p.syntax.Load(), math.MaxInt)
+	close(b.ready)
 }

@@ -48,7 +48,10 @@ type Config struct {
 }
 
 // Gamma is a prior on a precision, with mean Shape/Rate.
-type Gamma struct{ Shape, Rate float64 }
+type Gamma struct {
+	// Shape and Rate are positive.
+	Shape, Rate float64
+}
 
 // Priors are the hyperparameters of the factor model.
 type Priors struct {

@@ -16,7 +16,9 @@ const floorShare = 0.5
 //
 // It is two plain numbers, for the caller to store beside the model.
 type Calibration struct {
+	// Scale is the factor that gives the coverage asked for.
 	Scale float64 `json:"scale"`
+	// Floor, in the target's unit, stands for the error that the trees' spread does not show.
 	Floor float64 `json:"floor"`
 }
 

@@ -17,6 +17,7 @@ const batchPrior = 1e-6
 
 // Sequence is one observed run of symbols.
 type Sequence struct {
+	// Symbols are numbered from 0.
 	Symbols []uint8
 	// Weight multiplies the sequence's expected counts. Zero means 1.
 	Weight float64

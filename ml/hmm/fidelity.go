@@ -16,11 +16,13 @@ const Lags = 100
 // Moments describes a distribution of counts. The deviation and skewness are
 // those of the population; a constant count has a skewness of zero.
 type Moments struct {
+	// Mean and Deviation are in requests a bin, and Skewness has no unit.
 	Mean, Deviation, Skewness float64
 }
 
 // Fidelity compares generated counts with real ones.
 type Fidelity struct {
+	// Real describes the window, and Synthetic the generated bins.
 	Real, Synthetic Moments
 	// AutocorrelationError is the mean absolute difference over lags 1 to Lags,
 	// or to half the trace's length if that is less.

@@ -107,8 +107,12 @@ func PointsFromRows(rows int, centre []float64, each iter.Seq[[]float64]) (*Poin
 }
 
 // RangeError names a column whose values lie too far apart for float32.
-type RangeError struct{ Column int }
+type RangeError struct {
+	// Column counts from 0.
+	Column int
+}
 
+// Error implements error.
 func (e *RangeError) Error() string {
 	return fmt.Sprintf("kmeans: column %d is too wide for float32; scale it down", e.Column)
 }

@@ -38,9 +38,10 @@ type Result struct {
 
 // Step is one point of the curve whose elbow Adaptive looks for.
 type Step struct {
+	// Clusters counts those that are not empty.
 	Clusters int
-	Inertia  float64
-	RMSSD    float64
+	// Inertia and RMSSD are as in [Result].
+	Inertia, RMSSD float64
 }
 
 // strands is how many partial sums each cluster has, so that successive rows do not wait on one addition.

@@ -34,6 +34,7 @@ func (l *Load) ServiceRate(utilization float64) float64 { return l.process.Arriv
 
 // Answer is how a server of one speed copes with a Load.
 type Answer struct {
+	// ServiceRate is the server's speed, and Utilization the arrival rate over it.
 	ServiceRate, Utilization float64
 	// Unstable is set where Utilization is 1 or more. The model then has no mean
 	// wait, and the replay's waits depend on where the trace happens to end.

@@ -24,6 +24,7 @@ const (
 // Model is Intercept plus the effect of each feature. Its fields are plain
 // numbers, for the caller to store.
 type Model struct {
+	// Intercept is the mean of the target.
 	Intercept float64 `json:"intercept"`
 	// Effects has one entry for each feature.
 	Effects []Effect `json:"effects"`
@@ -32,15 +33,21 @@ type Model struct {
 // Effect is one feature's part of a [Model]. With u the place of its value
 // from Low to High, between 0 and 1, it is the sum of a term in u and one in √u.
 type Effect struct {
-	Low   float64 `json:"low"`
-	High  float64 `json:"high"`
+	// Low is the least value in training.
+	Low float64 `json:"low"`
+	// High is the greatest.
+	High float64 `json:"high"`
+	// Terms are those in u and in √u.
 	Terms [2]Term `json:"terms"`
 }
 
 // Term is Weight × (v - Mean) × Scale, where the last two factors together are held within ±4.
 type Term struct {
-	Mean   float64 `json:"mean"`
-	Scale  float64 `json:"scale"`
+	// Mean is that of v in training.
+	Mean float64 `json:"mean"`
+	// Scale is one over its deviation, or 0 if it was constant.
+	Scale float64 `json:"scale"`
+	// Weight is in the target's unit.
 	Weight float64 `json:"weight"`
 }
 

@@ -10,14 +10,13 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
-	"time"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/joulemap/joulemap/hack/bench/stopwatch"
 	"github.com/joulemap/joulemap/internal/source"
 	"github.com/joulemap/joulemap/internal/trace"
 	"github.com/joulemap/joulemap/ml/hmm"
@@ -37,29 +36,23 @@ func main() {
 	var work func()
 	switch *task {
 	case "iterate":
-		symbols := must(os.ReadFile(flag.Arg(0)))
+		symbols := stopwatch.Must(os.ReadFile(flag.Arg(0)))
 		units = iterations * len(symbols)
 		work = func() { fit(ctx, symbols, *states) }
 	case "slide":
-		symbols, mode := must(os.ReadFile(flag.Arg(0))), hmm.Smoothed
+		symbols, mode := stopwatch.Must(os.ReadFile(flag.Arg(0))), hmm.Smoothed
 		if *filtered {
 			mode = hmm.Filtered
 		}
-		slider := must(hmm.NewSlider(fit(ctx, symbols, *states), symbols, *window, mode))
+		slider := stopwatch.Must(hmm.NewSlider(fit(ctx, symbols, *states), symbols, *window, mode))
 		units = len(symbols)
-		work = func() { check(slider.Add(symbols)) }
+		work = func() { stopwatch.Check(slider.Add(symbols)) }
 	case "parse":
-		work = func() { must(trace.Read(ctx, source.Files(flag.Args(), nil), trace.Options{})) }
+		work = func() { stopwatch.Must(trace.Read(ctx, source.Files(flag.Args(), nil), trace.Options{})) }
 	default:
 		log.Fatalf("unknown task %q", *task)
 	}
-	best := math.Inf(1)
-	for range *runs {
-		began := time.Now()
-		work()
-		best = min(best, time.Since(began).Seconds())
-	}
-	fmt.Println(best / float64(units))
+	fmt.Println(stopwatch.Fastest(*runs, work) / float64(units))
 }
 
 // fit starts from random parameters, as hmmlearn does.
@@ -70,19 +63,8 @@ func fit(ctx context.Context, symbols []uint8, states int) *hmm.HMM {
 		m.Apply(func(int, int, float64) float64 { return rng.Float64() }, m)
 		return m
 	}
-	start := must(hmm.New(random(1, states).RawRowView(0), random(states, states), random(states, int(slices.Max(symbols))+1)))
+	start := stopwatch.Must(hmm.New(random(1, states).RawRowView(0), random(states, states), random(states, int(slices.Max(symbols))+1)))
 	fitted, _, err := start.BaumWelch(ctx, []hmm.Sequence{{Symbols: symbols}}, hmm.Stop{Iterations: iterations})
-	check(err)
+	stopwatch.Check(err)
 	return fitted
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
 }

@@ -9,7 +9,6 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"flag"
-	"log"
 	"math"
 	"os"
 	"runtime"
@@ -18,6 +17,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/joulemap/joulemap/hack/bench/stopwatch"
 	"github.com/joulemap/joulemap/ml/kmeans"
 )
 
@@ -52,19 +52,19 @@ func main() {
 		runtime.GC()
 		began, spent := time.Now(), cpuTime()
 		points, err := kmeans.NewPoints(x)
-		check(err)
+		stopwatch.Check(err)
 		result, err := fit(points)
-		check(err)
+		stopwatch.Check(err)
 		if seconds := time.Since(began).Seconds(); seconds < best.Seconds {
 			best = report{seconds, (cpuTime() - spent).Seconds(), result.Inertia, result.Passes, result.Engine.Kernel}
 		}
 	}
-	check(json.NewEncoder(os.Stdout).Encode(best))
+	stopwatch.Check(json.NewEncoder(os.Stdout).Encode(best))
 }
 
 func read(path string, cols int) *mat.Dense {
 	bytes, err := os.ReadFile(path)
-	check(err)
+	stopwatch.Check(err)
 	values := make([]float64, len(bytes)/4)
 	for i := range values {
 		values[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(bytes[4*i:])))
@@ -74,12 +74,6 @@ func read(path string, cols int) *mat.Dense {
 
 func cpuTime() time.Duration {
 	var usage syscall.Rusage
-	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	stopwatch.Check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
 }

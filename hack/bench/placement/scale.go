@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -14,7 +13,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"regexp"
 	"runtime"
@@ -40,8 +38,6 @@ const (
 type scale struct {
 	nodes, pods, rounds, timed int
 	qps                        float64
-	pause                      bool
-	stdin                      *bufio.Reader
 }
 
 func (s *scale) flags(flags *flag.FlagSet) {
@@ -50,15 +46,6 @@ func (s *scale) flags(flags *flag.FlagSet) {
 	flags.IntVar(&s.rounds, "rounds", 1, "times that the scheduler is timed with each extender")
 	flags.IntVar(&s.timed, "timed", 400, "pods that it is timed over")
 	flags.Float64Var(&s.qps, "qps", 50, "its limit on API requests a second, or 0 for none; 50 is the stock scheduler's and the chart's")
-	flags.BoolVar(&s.pause, "pause", false, "wait for Enter before each timed part, so that other work can be stopped")
-	s.stdin = bufio.NewReader(os.Stdin)
-}
-
-func (s *scale) ready(part string) {
-	if s.pause {
-		fmt.Println("Press Enter to time", part)
-		_, _ = s.stdin.ReadString('\n') // the end of input means go on, too
-	}
 }
 
 func nodeName(i int) string { return fmt.Sprintf("pool-%d-worker-%05d.rack.example.internal", i%8, i) }
@@ -75,7 +62,6 @@ func (s *scale) run(ctx context.Context, c *cluster) error {
 		return err
 	}
 	defer stop()
-	s.ready("the extender")
 	for range 3 {
 		if err := s.latency(ctx, c, url); err != nil {
 			return err
@@ -191,7 +177,6 @@ func (s *scale) throughput(ctx context.Context, c *cluster, extenderURL string) 
 	if err != nil {
 		return 0, err
 	}
-	s.ready("the scheduler")
 	stop, err := c.StartLimitedScheduler(extenderURL, float32(s.qps))
 	if err != nil {
 		return 0, err
