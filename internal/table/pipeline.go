@@ -29,9 +29,9 @@ type cutter struct {
 	rest []byte
 }
 
-// cut reads about size bytes into buffer. With the last piece comes io.EOF, or what broke off the text.
-func (c *cutter) cut(buffer []byte, size int) ([]byte, error) {
-	text := append(buffer[:0], c.rest...)
+// cut reads about size bytes over text. With the last piece comes io.EOF, or what broke off the text.
+func (c *cutter) cut(text []byte, size int) ([]byte, error) {
+	text = append(text[:0], c.rest...)
 	for {
 		text = slices.Grow(text, size+size/8)
 		n, err := fill(c.source, text[len(text):len(text)+size])
@@ -53,8 +53,10 @@ func (c *cutter) cut(buffer []byte, size int) ([]byte, error) {
 
 // fill is like io.ReadFull, but keeps the end of a file apart from a source that was cut short.
 func fill(source io.Reader, buffer []byte) (n int, err error) {
-	for more := 0; n < len(buffer) && err == nil; n += more {
+	for n < len(buffer) && err == nil {
+		var more int
 		more, err = source.Read(buffer[n:])
+		n += more
 	}
 	return n, err
 }
