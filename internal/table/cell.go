@@ -23,7 +23,7 @@ const (
 
 // canonical gives one spelling to text that reads the same, such as composed and
 // decomposed accents, or a no-break space and a plain one.
-func canonical(cell []byte) string { return norm.NFKC.String(string(cell)) }
+func canonical(cell string) string { return norm.NFKC.String(cell) }
 
 // interpret returns what a canonical cell holds, with its number or its seconds since 1970.
 func interpret(cell string, mark *DecimalMark) (float64, content, error) {

@@ -86,7 +86,7 @@ func (c *Column) Gaps() int {
 // Parse returns the value that a text stands for in this field, and whether it can have
 // one. A category that the column never held has the value len(Categories).
 func (f *Field) Parse(text string) (value float64, ok bool) {
-	value, holds, _ := f.read(canonical([]byte(text)), new(Point)) // only an unknown mark is a fault
+	value, holds, _ := f.read(canonical(text), new(Point)) // only an unknown mark is a fault
 	return value, holds != aText || f.Type == Categorical
 }
 

@@ -69,7 +69,7 @@ func (c *Column) add(b *block, rows []record, column int, file string, mark *Dec
 		previous = nil
 		where := func() string { return position(file, int(row.line)) }
 		var err error
-		if values[i], err = c.convert(canonical(text), mark, where); err != nil {
+		if values[i], err = c.convert(canonical(string(text)), mark, where); err != nil {
 			return fmt.Errorf("%s: %w", where(), err)
 		}
 	}

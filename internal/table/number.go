@@ -19,6 +19,11 @@ const (
 	Comma DecimalMark = "Comma"
 )
 
+// doubtful is an unknown mark among semicolons, where 1.234 may well be over a thousand.
+const doubtful DecimalMark = "doubtful"
+
+func (m DecimalMark) known() bool { return m == Point || m == Comma }
+
 // noMark can never follow a run of digits.
 const noMark = '0'
 
@@ -89,10 +94,10 @@ func (m *DecimalMark) parse(cell string) (value float64, ok bool, err error) {
 		return 0, false, nil
 	}
 	asPoint, asComma := pointNumber.MatchString(cell), commaNumber.MatchString(cell)
-	if *m == "" {
+	if !m.known() {
 		switch {
-		case asPoint && asComma && strings.Contains(cell, ","):
-			return 0, false, fmt.Errorf("the comma in %q may mark thousands or decimals; set data.decimalMark (--decimal-mark) to Point or Comma", cell)
+		case asPoint && asComma && (*m == doubtful || strings.Contains(cell, ",")):
+			return 0, false, fmt.Errorf("the separator in %q may mark thousands or decimals; set data.decimalMark (--decimal-mark) to Point or Comma", cell)
 		case asPoint:
 			*m = Point
 		case asComma:

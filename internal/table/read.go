@@ -113,7 +113,7 @@ func (t *Table) add(r *Reader, b *block, indexes []int, packed bool) error {
 		for _, row := range rows {
 			t.lines.add(int(row.line))
 		}
-		rest, r.mark = rest[len(rows):], cmp.Or(marks...)
+		rest, r.mark = rest[len(rows):], marks[max(0, slices.IndexFunc(marks, DecimalMark.known))]
 	}
 	return nil
 }

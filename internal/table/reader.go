@@ -73,7 +73,9 @@ func (r *Reader) start(text *cutter) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.Name, err)
 	}
-	r.mark.learn(layout.rows)
+	if r.mark.learn(layout.rows); r.mark == "" && layout.delimiter == ';' {
+		r.mark = doubtful
+	}
 	above := layout.header + 1
 	if layout.hasUnits() {
 		above++
@@ -146,7 +148,7 @@ func (r *Reader) Rows(ctx context.Context) iter.Seq2[[]string, error] {
 // Number reads a cell in this file's way of writing numbers. ok is false for
 // a gap and for text. The error is for a number that can be read two ways.
 func (r *Reader) Number(cell string) (value float64, ok bool, err error) {
-	if value, ok, err = r.mark.parse(cell); err != nil {
+	if value, ok, err = r.mark.parse(canonical(cell)); err != nil {
 		err = r.fault(err)
 	}
 	return value, ok, err

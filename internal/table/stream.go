@@ -117,7 +117,7 @@ func (m *mapper) value(i int, raw []byte, r *Reader) (float64, error) {
 		return code, nil
 	}
 	field := &m.fields[i]
-	value, holds, err := field.read(canonical(raw), &r.mark)
+	value, holds, err := field.read(canonical(string(raw)), &r.mark)
 	switch {
 	case holds != aText || err != nil:
 	case field.Type != Categorical:

@@ -107,7 +107,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"a,b,c\n1,\"x\ny\",2\n3,4\n5,6,7\n":  "a.csv line 4: 2 cells",
 		"a,b\n1,2\n3,\"4\n5,6\n":             "a.csv line 3: a quote is not closed",
 		"a,b\n1,5\" disk\n2,x\n":             "a.csv line 2: a quote stands inside a cell",
-		"a;b\n1,234;5\n":                     `a.csv line 2: the comma in "1,234" may mark thousands or decimals; set data.decimalMark`,
+		"a;b\n999;5\n1.234;5\n":              `a.csv line 3: the separator in "1.234" may mark thousands or decimals; set data.decimalMark`,
+		"a;b\n1,234;5\n":                     `a.csv line 2: the separator in "1,234" may mark thousands or decimals; set data.decimalMark`,
 		"a,b\n" + strings.Repeat("x", 2<<20): "longer than 1 MiB",
 		strings.Repeat("c,", 5000) + "c\n":   "5001 columns; the limit is 4096",
 	} {

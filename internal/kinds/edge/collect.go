@@ -114,7 +114,7 @@ func foldSmall(groups []group, scales []float64) []group {
 }
 
 // quotedCell matches the places where package table shows a cell in a message.
-var quotedCell = regexp.MustCompile(`(line \d+ has|the comma in) "(\\.|[^"\\])*"`)
+var quotedCell = regexp.MustCompile(`(line \d+ has|the separator in) "(\\.|[^"\\])*"`)
 
 // redact leaves the file and line in a message, and the cell's content on the node.
 func redact(message string) string { return quotedCell.ReplaceAllString(message, `$1 "..."`) }

@@ -140,7 +140,7 @@ func TestNoCellLeavesItsNode(t *testing.T) {
 		"b": "x;y\n1;7,654\n",
 	})
 	sent := string(must(model.Decode(parts[0].Data)).Body) + parts[1].Failure
-	if mention(t, sent, `a.csv line 2 has "..."`, `the comma in "..."`); strings.Contains(sent, "secret") || strings.Contains(sent, "654") {
+	if mention(t, sent, `a.csv line 2 has "..."`, `the separator in "..."`); strings.Contains(sent, "secret") || strings.Contains(sent, "654") {
 		t.Errorf("a cell is in %q", sent)
 	}
 }
