@@ -65,7 +65,6 @@ type EdgeClusterJobSpec struct {
 	// +kubebuilder:validation:XValidation:rule="[has(self.configMap), has(self.pvc), has(self.http)].exists_one(set, set)",message="set exactly one of configMap, pvc and http"
 	// +kubebuilder:validation:XValidation:rule="!has(self.pvc) || !self.pvc.path.contains('$(NODE)')",message="$(NODE) belongs in pvc.claimName, not in pvc.path"
 	// +required
-	// +required
 	Data Data `json:"data,omitzero"`
 
 	EdgeFit       `json:",inline"`

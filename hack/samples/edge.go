@@ -7,8 +7,6 @@ import (
 	"strconv"
 )
 
-func init() { samples["pumps.csv"] = pumps }
-
 // pumps draws a pump's sensor readings from four states, with normal noise.
 func pumps(w io.Writer, rng *rand.Rand) error {
 	const rows, start = 800, 1_767_225_600

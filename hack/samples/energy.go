@@ -15,8 +15,6 @@ import (
 	"github.com/joulemap/joulemap/internal/telemetry"
 )
 
-func init() { samples["energy.csv"] = energy }
-
 // energy records a simulated server with the agent's own code, while its load
 // jumps every minute and a half. The meter is off by 2 W at random.
 func energy(w io.Writer, rng *rand.Rand) (err error) {

@@ -12,7 +12,9 @@ import (
 )
 
 // samples holds each file's generator, by the file's name.
-var samples = map[string]func(w io.Writer, rng *rand.Rand) error{}
+var samples = map[string]func(w io.Writer, rng *rand.Rand) error{
+	"energy.csv": energy, "machines.csv": machines, "pumps.csv": pumps, "workload.csv": workload,
+}
 
 func main() {
 	for name, generate := range samples {

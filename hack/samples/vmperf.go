@@ -7,8 +7,6 @@ import (
 	"math/rand/v2"
 )
 
-func init() { samples["machines.csv"] = machines }
-
 // machines simulates a benchmark on six sizes of 24 families of virtual
 // machines, each with 0, 1 and 3 busy neighbours.
 func machines(w io.Writer, rng *rand.Rand) error {

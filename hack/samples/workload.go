@@ -9,8 +9,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-func init() { samples["workload.csv"] = workload }
-
 // workload is an hour of a simulated database disk that is quiet, scans or
 // checkpoints, each for a random time and with Poisson counts.
 func workload(w io.Writer, rng *rand.Rand) error {

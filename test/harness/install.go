@@ -28,11 +28,9 @@ func StartSandbox(ctx context.Context, dir string, log io.Writer, nodes map[stri
 	if err != nil {
 		return nil, nil, err
 	}
-	c.Sandbox, err = sandbox.Start(ctx, sandbox.Options{Images: map[string]string{imageName.FindStringSubmatch(manifest)[1]: c.Binary}, Log: log})
-	if err != nil {
+	if err := c.startSandbox(ctx, sandbox.Options{Images: map[string]string{imageName.FindStringSubmatch(manifest)[1]: c.Binary}, Log: log}); err != nil {
 		return nil, nil, err
 	}
-	c.Config, c.AuditLog, c.kubeconfig, c.kubectl = c.Sandbox.Config, c.Sandbox.AuditLog, c.Sandbox.Kubeconfig, c.Sandbox.Kubectl
 	added := map[string]*sandbox.Node{}
 	for name, labels := range nodes {
 		if err == nil {
@@ -43,6 +41,13 @@ func StartSandbox(ctx context.Context, dir string, log io.Writer, nodes map[stri
 		return nil, nil, errors.Join(err, c.Sandbox.Stop())
 	}
 	return c, added, nil
+}
+
+func (c *Cluster) startSandbox(ctx context.Context, options sandbox.Options) (err error) {
+	if c.Sandbox, err = sandbox.Start(ctx, options); err == nil {
+		c.Config, c.AuditLog, c.kubeconfig, c.kubectl = c.Sandbox.Config, c.Sandbox.AuditLog, c.Sandbox.Kubeconfig, c.Sandbox.Kubectl
+	}
+	return err
 }
 
 func installFile() (string, error) {

@@ -29,12 +29,11 @@ func StartBare(ctx context.Context, dir string, log io.Writer) (*Cluster, error)
 	c := &Cluster{}
 	err := c.build(ctx, dir)
 	if err == nil {
-		c.Sandbox, err = sandbox.Start(ctx, sandbox.Options{Bare: true, Log: log})
+		err = c.startSandbox(ctx, sandbox.Options{Bare: true, Log: log})
 	}
 	if err != nil {
 		return nil, err
 	}
-	c.Config, c.kubeconfig, c.kubectl = c.Sandbox.Config, c.Sandbox.Kubeconfig, c.Sandbox.Kubectl
 	if err = c.connect(); err == nil {
 		account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "default"}}
 		err = Poll(ctx, func() error { return c.Create(ctx, account) }) // until the namespace is there
