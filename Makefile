@@ -37,7 +37,7 @@ chaos: ## Inject 200 random faults on the simulated cluster; SEED=number chooses
 	go test -count=1 -timeout 60m -v ./test/integration -run RandomFaults -faults 200 -seed $(or $(SEED),1)
 
 .PHONY: bench
-bench: ## Repeat every published figure beside its peer, from JOULEMAP_DATA=folder; takes over an hour
+bench: ## Repeat every published figure beside its peer, from JOULEMAP_DATA=folder; takes about 45 minutes
 	hack/bench/all
 
 .PHONY: lint
