@@ -91,7 +91,8 @@ func cycle(ctx context.Context, t thread, intensity float64, delay time.Duration
 		<-ctx.Done()
 		return nil
 	}
-	for rest := delay; ; {
+	// With no rest, select alone could go on choosing the timer over an ended context.
+	for rest := delay; ctx.Err() == nil; {
 		select {
 		case <-ctx.Done():
 			return nil
@@ -103,6 +104,7 @@ func cycle(ctx context.Context, t thread, intensity float64, delay time.Duration
 		}
 		rest = time.Duration(min(float64(time.Since(began))*(1-intensity)/intensity, float64(time.Hour)))
 	}
+	return nil
 }
 
 // workUntil takes at least one step, and returns the operations or bytes done.
