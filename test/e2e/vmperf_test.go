@@ -37,7 +37,8 @@ func TestABenchmarkGridTrainsAModelOnAVolume(t *testing.T) {
 	fitted := m.Status.Model.Run
 	cluster.Edit(t, m, "spec: {predict: [{name: fifth, like: {cpus: 0.2}}, {name: whole, like: {cpus: 1}}]}")
 	cluster.AwaitReady(t, m)
-	if p := m.Status.Predictions; len(p) != 2 || p[0].Low <= 0 || p[0].Low > p[0].Value || p[0].Value > p[0].High || m.Status.Model.Run != fitted {
+	// Four noisy rows can give an interval so wide that it is cut off at 0.
+	if p := m.Status.Predictions; len(p) != 2 || p[0].Value <= 0 || p[0].Low < 0 || p[0].Low > p[0].Value || p[0].Value > p[0].High || m.Status.Model.Run != fitted {
 		t.Errorf("predictions %+v from run %s, after %s", p, m.Status.Model.Run, fitted)
 	}
 }
